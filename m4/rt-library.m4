@@ -1,0 +1,1 @@
+AC_DEFUN([RT_CHECK_LIBRARY], [])

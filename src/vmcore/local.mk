@@ -1,0 +1,12 @@
+lib_LTLIBRARIES += librt-timing.la
+include_HEADERS = src/vmcore/rt-timing.h
+pkgconfig_DATA = rt-timing.pc
+
+librt_timing_la_SOURCES = src/vmcore/rt-timing.c
+librt_timing_la_CPPFLAGS = $(AM_CPPFLAGS)
+librt_timing_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+librt_timing_la_LIBADD =
+
+include src/vmcore/report/local.mk
+include src/vmcore/backend/local.mk
+include src/vmcore/task/local.mk

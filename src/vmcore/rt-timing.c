@@ -1,0 +1,1 @@
+#include "rt-timing.h"
