@@ -1,0 +1,1 @@
+VM_SOURCE_FILES += src/vm/jit/jit.h
