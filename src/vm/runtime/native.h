@@ -1,0 +1,35 @@
+/* Native methods. Each is a native_function:
+ *
+ *     static union value sqrt_native(struct thread *thread, union value *args)
+ *
+ * `args` has one entry for each parameter, a long or a double too, after the receiver if there is
+ * one. The references in it are roots, which the collector keeps up to date: read `args[n].ref`
+ * again after whatever may collect. A native runs as a RUNNING thread (see runtime/thread.h), and
+ * fails by leaving an exception pending. */
+#ifndef VM_RUNTIME_NATIVE_H
+#define VM_RUNTIME_NATIVE_H
+
+#include "runtime/object.h"
+
+#define VOID_VALUE ((union value){.j = 0})
+#define INT_VALUE(value) ((union value){.i = (value)})
+#define LONG_VALUE(value) ((union value){.j = (value)})
+#define FLOAT_VALUE(value) ((union value){.f = (value)})
+#define DOUBLE_VALUE(value) ((union value){.d = (value)})
+#define REF_VALUE(value) ((union value){.ref = (struct object *)(value)})
+
+/* A table of these ends with an entry of zeroes. */
+struct native {
+    const char *class_name; /* "java/lang/Math" */
+    const char *name;
+    const char *descriptor;
+    native_function *function;
+};
+
+/* The tables of src/vm/native, ending with NULL. */
+extern const struct native *const library_natives[];
+
+/* The function of a method with ACC_NATIVE. Throws UnsatisfiedLinkError if there is none. */
+native_function *native_find(struct thread *thread, struct method *method);
+
+#endif

@@ -1,0 +1,106 @@
+/* Threads, safepoints, and how C code keeps its references.
+ *
+ * A thread is either RUNNING, in compiled code or in the VM's C code, or BLOCKED. Only a running
+ * thread may touch the heap. A collection waits until all others are blocked: compiled code polls
+ * `safepoint_requested`, and C code blocks around whatever may wait.
+ *
+ * So objects move only in a call that allocates, blocks, polls or runs Java code. As a rule, that
+ * is any function that takes a thread, except for those that throw. */
+#ifndef VM_RUNTIME_THREAD_H
+#define VM_RUNTIME_THREAD_H
+
+#include "runtime/object.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* The stack below `stack_limit` that is kept for C code: the compiler, the loader, the collector.
+ */
+#define STACK_RESERVE ((size_t)256 << 10)
+
+struct local_root {
+    struct object **place;
+    struct local_root *previous;
+    struct thread *thread;
+};
+
+struct thread {
+    /* Compiled code may allocate from this zeroed buffer: if `alloc_top + size <= alloc_limit`, it
+     * advances the top, stores the vtable (and the length), and, in a build with probes, adds one
+     * to the matching count. Otherwise it calls object_new() or array_new(), which count for
+     * themselves. Both pointers are NULL when there is no buffer. */
+    uint8_t *alloc_top;
+    uint8_t *alloc_limit;
+    uint64_t inline_objects;
+    uint64_t inline_arrays;
+
+    atomic_bool safepoint_requested; /* When it is set, call safepoint_poll(). */
+    bool has_exception;              /* See runtime/exception.h. */
+    uint32_t thin_lock;              /* The status of an object that this thread has locked once. */
+    uintptr_t stack_limit;           /* Below it, call throw_stack_overflow(). */
+
+    /* The compiler's own, to find the thread's Java frames. They start as NULL. */
+    void *top_frame;
+    void *jit_data[3];
+
+    /* The rest is private to the runtime. */
+    struct object *exception;
+    const char *error_class;
+    char *error_message;
+    unsigned error_depth; /* How many exception objects the VM is making on this thread. */
+
+    struct local_root *local_roots;
+    struct object *java_thread;
+    struct loading *loading; /* The classes that this thread is defining, innermost first. */
+    uint8_t *alloc_start;
+
+    atomic_bool is_blocked;
+    bool is_daemon;
+    struct thread *next;
+    struct thread *previous;
+
+    pthread_mutex_t park_lock;
+    pthread_cond_t park_signal;
+    bool has_permit;
+    atomic_bool is_notified;
+    struct thread *next_waiter;
+};
+
+/* Makes the calling pthread a running VM thread, with no java.lang.Thread yet. */
+struct thread *thread_attach(void);
+void thread_detach(struct thread *thread);
+
+/* Stops here for as long as another thread collects. */
+void safepoint_poll(struct thread *thread);
+
+/* Between these two the thread may wait for anything, but must not touch the heap. They keep errno.
+ * Take a mutex that is ever held across an allocation with thread_lock(). */
+void thread_block(struct thread *thread);
+void thread_unblock(struct thread *thread);
+void thread_lock(struct thread *thread, pthread_mutex_t *mutex);
+
+/* For recursion in C: throws StackOverflowError and returns false when the stack runs low. */
+bool thread_check_stack(struct thread *thread);
+
+/* PROTECT(thread, variable); keeps the object of a local pointer alive, and the pointer up to date,
+ * until the end of the scope. The variable may be NULL, and may be assigned to. */
+#define PROTECT(owner, variable) PROTECT_AS(owner, variable, PROTECT_NAME(__COUNTER__))
+#define PROTECT_NAME(number) PROTECT_PASTE(local_root_, number)
+#define PROTECT_PASTE(prefix, number) prefix##number
+#define PROTECT_AS(owner, variable, name)                            \
+    struct local_root name __attribute__((cleanup(local_root_pop))); \
+    local_root_push(owner, &(name), (struct object **)&(variable))
+
+static inline void local_root_push(struct thread *thread, struct local_root *root,
+                                   struct object **place)
+{
+    *root = (struct local_root){place, thread->local_roots, thread};
+    thread->local_roots = root;
+}
+
+static inline void local_root_pop(struct local_root *root)
+{
+    root->thread->local_roots = root->previous;
+}
+
+#endif
