@@ -9,6 +9,7 @@
 #ifndef VM_RUNTIME_THREAD_H
 #define VM_RUNTIME_THREAD_H
 
+#include "jit/jit.h"
 #include "runtime/object.h"
 
 #include <pthread.h>
@@ -39,9 +40,7 @@ struct thread {
     uint32_t thin_lock;              /* The status of an object that this thread has locked once. */
     uintptr_t stack_limit;           /* Below it, call throw_stack_overflow(). */
 
-    /* The compiler's own, to find the thread's Java frames. They start as NULL. */
-    void *top_frame;
-    void *jit_data[3];
+    struct jit_thread jit;
 
     /* The rest is private to the runtime. */
     struct object *exception;
@@ -52,6 +51,7 @@ struct thread {
     struct local_root *local_roots;
     struct object *java_thread;
     struct loading *loading; /* The classes that this thread is defining, innermost first. */
+    bool is_peeking;         /* Loading and linking fail instead of starting: see peek_class(). */
     uint8_t *alloc_start;
 
     atomic_bool is_blocked;
