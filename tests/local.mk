@@ -13,6 +13,7 @@ SUITE_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests/support $(CHECK_CFLAGS)
 if BUILD_TESTS
 include tests/vmcore/local.mk
 include tests/vmcore/report/local.mk
+include tests/vmcore/output/local.mk
 include tests/vmcore/backend/local.mk
 include tests/vm/local.mk
 include tests/tools/local.mk

@@ -8,5 +8,6 @@ librt_timing_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 librt_timing_la_LIBADD =
 
 include src/vmcore/report/local.mk
+include src/vmcore/output/local.mk
 include src/vmcore/backend/local.mk
 include src/vmcore/task/local.mk
