@@ -1,0 +1,1 @@
+librt_timing_la_SOURCES += src/vmcore/backend/builtin.c
