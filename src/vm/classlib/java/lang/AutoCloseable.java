@@ -1,0 +1,6 @@
+package java.lang;
+
+/** A resource of the try statement. */
+public interface AutoCloseable {
+    void close() throws Exception;
+}

@@ -1,0 +1,10 @@
+package java.lang;
+
+/** A loader has no class of the given name. */
+public class ClassNotFoundException extends ReflectiveOperationException {
+    public ClassNotFoundException() {}
+
+    public ClassNotFoundException(String message) { super(message); }
+
+    public ClassNotFoundException(String message, Throwable cause) { super(message, cause); }
+}

@@ -1,0 +1,4 @@
+package java.lang;
+
+/** Marks the classes whose instances Object.clone copies. */
+public interface Cloneable {}

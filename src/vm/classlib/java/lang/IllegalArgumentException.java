@@ -1,0 +1,12 @@
+package java.lang;
+
+/** An argument is not one that the method accepts. */
+public class IllegalArgumentException extends RuntimeException {
+    public IllegalArgumentException() {}
+
+    public IllegalArgumentException(String message) { super(message); }
+
+    public IllegalArgumentException(String message, Throwable cause) { super(message, cause); }
+
+    public IllegalArgumentException(Throwable cause) { super(cause); }
+}

@@ -1,0 +1,8 @@
+package java.lang;
+
+/** A class has changed since its user was compiled. */
+public class IncompatibleClassChangeError extends LinkageError {
+    public IncompatibleClassChangeError() {}
+
+    public IncompatibleClassChangeError(String message) { super(message); }
+}

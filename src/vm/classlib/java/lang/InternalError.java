@@ -1,0 +1,12 @@
+package java.lang;
+
+/** The VM met a state that it cannot handle. */
+public class InternalError extends VirtualMachineError {
+    public InternalError() {}
+
+    public InternalError(String message) { super(message); }
+
+    public InternalError(String message, Throwable cause) { super(message, cause); }
+
+    public InternalError(Throwable cause) { super(cause); }
+}

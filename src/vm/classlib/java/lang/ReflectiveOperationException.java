@@ -1,0 +1,12 @@
+package java.lang;
+
+/** The base of the exceptions of reflection. */
+public class ReflectiveOperationException extends Exception {
+    public ReflectiveOperationException() {}
+
+    public ReflectiveOperationException(String message) { super(message); }
+
+    public ReflectiveOperationException(String message, Throwable cause) { super(message, cause); }
+
+    public ReflectiveOperationException(Throwable cause) { super(cause); }
+}

@@ -1,0 +1,14 @@
+package java.util;
+
+/** A collection changed under an iteration. */
+public class ConcurrentModificationException extends RuntimeException {
+    public ConcurrentModificationException() {}
+
+    public ConcurrentModificationException(String message) { super(message); }
+
+    public ConcurrentModificationException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    public ConcurrentModificationException(Throwable cause) { super(cause); }
+}

@@ -1,0 +1,12 @@
+package java.util.concurrent;
+
+/** An executor did not accept a task. */
+public class RejectedExecutionException extends RuntimeException {
+    public RejectedExecutionException() {}
+
+    public RejectedExecutionException(String message) { super(message); }
+
+    public RejectedExecutionException(String message, Throwable cause) { super(message, cause); }
+
+    public RejectedExecutionException(Throwable cause) { super(cause); }
+}
