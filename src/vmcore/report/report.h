@@ -1,0 +1,59 @@
+/* The report formats, for the code that chooses one: the library's output and the command. */
+#ifndef RTT_REPORT_H
+#define RTT_REPORT_H
+
+#include "rt-timing.h"
+
+#include <stdbool.h>
+
+/* A format ignores the options that it has no use for. */
+struct rtt_report_options {
+    bool colour;                        /* the output is a terminal that wants it */
+    const char *title;                  /* html: what to call the snapshot, such as its file */
+    const rt_timing_snapshot *baseline; /* html: the older of two inputs, or NULL */
+    const char *baseline_title;
+};
+
+struct rtt_report;
+
+struct rtt_format {
+    const char *name;
+    const char *extensions; /* lower case, each with its first dot and followed by a space */
+    bool is_binary;
+    bool wants_timeline;
+    void (*write)(struct rtt_report *report);
+};
+
+/* Ends with an entry whose name is NULL. */
+extern const struct rtt_format rtt_formats[];
+
+/* Both ignore letter case, and give NULL if there is no such format. Of two extensions the longer
+ * wins, so "run.trace.json" is a trace. */
+const struct rtt_format *rtt_format_named(const char *name);
+const struct rtt_format *rtt_format_of_path(const char *path);
+
+/* Writes and flushes; `options` may be NULL. Returns 0 or an errno value. A closed pipe raises no
+ * signal. Unlike the public calls, this does not count a failure as a problem. */
+int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
+                     const struct rtt_format *format, const struct rtt_report_options *options);
+
+/* The snapshot's enabled CACAO rows, then its problems. Fails as rt_timing_report does. */
+int rtt_report_cacao(const rt_timing_snapshot *snapshot, FILE *file);
+
+/* Turns each \xhh in a text from a JSON report back into its byte, in place. */
+void rtt_report_unescape(char *text);
+
+/* The words that reports use for the public enums. Each list ends with a NULL name. */
+struct rtt_word {
+    const char *name;
+    unsigned value;
+};
+extern const struct rtt_word rtt_role_words[];
+extern const struct rtt_word rtt_task_kind_words[];
+extern const struct rtt_word rtt_task_type_words[];
+extern const struct rtt_word rtt_unit_words[];
+
+/* The name for a value, or "unknown". */
+const char *rtt_word_for(const struct rtt_word *words, unsigned value);
+
+#endif
