@@ -24,6 +24,7 @@ struct rt_timing_histogram {
 
 int rtt_histogram_bucket(int64_t ns);
 int64_t rtt_histogram_lower_bound(int bucket);
+int64_t rtt_histogram_middle(int bucket);
 
 /* A row of the timeline. */
 struct rtt_track {
@@ -50,6 +51,7 @@ struct rt_timing_snapshot {
     rt_timing_totals totals;
     const char *program; /* its short name, or NULL */
     int64_t process;     /* the process id, or unknown, as after merging several */
+    int64_t taken_ns;    /* on the timeline's scale, or unknown */
     bool has_timeline;
     int64_t dropped_events;
 

@@ -1,0 +1,263 @@
+/* What changed between two snapshots. Timers and counters all stay; other entries that did not
+ * change are left out. */
+#include "snapshot/store.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+struct subtraction {
+    rt_timing_snapshot *change;
+    const rt_timing_snapshot *later, *earlier;
+    const int
+        *earlier_timers; /* by a timer's position in `later`, which is also that in `change` */
+};
+
+static int64_t subtract_figure(int64_t later, int64_t earlier)
+{
+    if (later < 0 || earlier < 0)
+        return RT_TIMING_UNKNOWN;
+    return later > earlier ? later - earlier : 0;
+}
+
+/* A maximum cannot be subtracted. It is known if it grew, or if nothing ran. */
+static int64_t subtract_longest(const rt_timing_timer_stats *change, int64_t earlier_ns)
+{
+    if (change->longest_ns > earlier_ns && earlier_ns >= 0)
+        return change->longest_ns;
+    return change->total_ns == 0 ? 0 : RT_TIMING_UNKNOWN;
+}
+
+static void subtract_histogram(rt_timing_histogram *change, const rt_timing_histogram *earlier)
+{
+    int highest = -1;
+    for (int i = 0; i < RTT_HISTOGRAM_BUCKETS; i++) {
+        change->buckets[i] = subtract_figure(change->buckets[i], earlier->buckets[i]);
+        if (change->buckets[i] > 0)
+            highest = i;
+    }
+    if (change->longest_ns > earlier->longest_ns)
+        return;
+    int64_t estimate = highest < 0 ? 0 : rtt_histogram_middle(highest);
+    if (estimate < change->longest_ns)
+        change->longest_ns = estimate;
+}
+
+static void subtract_timers(const struct subtraction *job)
+{
+    for (int i = 0; i < job->change->timer_count; i++) {
+        if (job->earlier_timers[i] < 0)
+            continue;
+        rt_timing_timer_stats *timer = &job->change->timers[i];
+        const rt_timing_timer_stats *earlier = &job->earlier->timers[job->earlier_timers[i]];
+        rtt_combine_timer(timer, earlier, subtract_figure);
+        timer->longest_ns = subtract_longest(timer, earlier->longest_ns);
+        if (timer->histogram && earlier->histogram &&
+            timer->histogram->is_wall == earlier->histogram->is_wall)
+            subtract_histogram((rt_timing_histogram *)timer->histogram, earlier->histogram);
+    }
+}
+
+struct subtracted_node {
+    rt_timing_node_stats path;
+    int earlier, position;
+    bool changed;
+};
+
+static int subtract_find_path(const struct subtraction *job, const struct subtracted_node *nodes,
+                              const rt_timing_node_stats *path)
+{
+    int parent = path->parent < 0 ? -1 : nodes[path->parent].earlier;
+    int timer = path->timer < 0 ? path->timer : job->earlier_timers[path->timer];
+    if ((path->parent >= 0 && parent < 0) || (path->timer >= 0 && timer < 0))
+        return -1;
+    return rtt_store_find(job->earlier, RTT_LIST_NODES, rtt_node_key(parent, timer));
+}
+
+static bool subtract_nodes(const struct subtraction *job)
+{
+    int count = job->later->node_count;
+    struct subtracted_node *nodes = calloc(count + 1, sizeof *nodes);
+    if (!nodes)
+        return false;
+    for (int i = 0; i < count; i++) {
+        nodes[i].path = job->later->nodes[i];
+        nodes[i].earlier = subtract_find_path(job, nodes, &nodes[i].path);
+        if (nodes[i].earlier >= 0)
+            rtt_combine_node(&nodes[i].path, &job->earlier->nodes[nodes[i].earlier],
+                             subtract_figure);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        const rt_timing_node_stats *path = &nodes[i].path;
+        nodes[i].changed |= path->count > 0 || path->total_ns > 0 || path->wall_ns > 0;
+        if (path->parent >= 0)
+            nodes[path->parent].changed |= nodes[i].changed;
+    }
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        if (!nodes[i].changed)
+            continue;
+        if (nodes[i].path.parent >= 0)
+            nodes[i].path.parent = nodes[nodes[i].path.parent].position;
+        nodes[i].position = rtt_snapshot_add_path(job->change, &nodes[i].path);
+        ok = nodes[i].position >= 0;
+    }
+    free(nodes);
+    return ok;
+}
+
+/* The position in the earlier snapshot of the entry that has this one in the later, or -1. */
+static int subtract_find(const struct subtraction *job, enum rtt_list list, int position)
+{
+    return rtt_store_find(job->earlier, list, job->later->store->lists[list].entries[position].key);
+}
+
+static void subtract_counters(const struct subtraction *job)
+{
+    for (int i = 0; i < job->change->counter_count; i++) {
+        int earlier = subtract_find(job, RTT_LIST_COUNTERS, i);
+        int64_t *value = &job->change->counters[i].value;
+        if (earlier >= 0)
+            *value = (int64_t)((uint64_t)*value - job->earlier->counters[earlier].value);
+    }
+}
+
+static bool subtract_subjects(const struct subtraction *job)
+{
+    for (int i = 0; i < job->later->subject_count; i++) {
+        rt_timing_subject_stats change = job->later->subjects[i];
+        struct rtt_key key = {change.key, job->earlier_timers[change.timer]};
+        int earlier = rtt_store_find(job->earlier, RTT_LIST_SUBJECTS, key);
+        if (earlier >= 0) {
+            change.count = subtract_figure(change.count, job->earlier->subjects[earlier].count);
+            change.total_ns =
+                subtract_figure(change.total_ns, job->earlier->subjects[earlier].total_ns);
+        }
+        if (change.count == 0 && change.total_ns == 0)
+            continue;
+        rt_timing_subject_stats *added =
+            rtt_snapshot_subject(job->change, change.timer, change.key);
+        if (!added)
+            return false;
+        added->count = change.count;
+        added->total_ns = change.total_ns;
+    }
+    return true;
+}
+
+static void subtract_thread(rt_timing_thread_stats *change, const rt_timing_thread_stats *earlier)
+{
+    change->cpu_ns = subtract_figure(change->cpu_ns, earlier->cpu_ns);
+    change->unattributed_ns = subtract_figure(change->unattributed_ns, earlier->unattributed_ns);
+}
+
+/* The entry for "other threads" has also taken in those that were listed earlier and are not now.
+ */
+static void subtract_unlisted_threads(const struct subtraction *job, rt_timing_thread_stats *others)
+{
+    for (int i = 0; i < job->earlier->thread_count; i++) {
+        const rt_timing_thread_stats *earlier = &job->earlier->threads[i];
+        if (earlier->id == 0)
+            others->threads = subtract_figure(others->threads, earlier->threads);
+        else if (rtt_store_find(job->later, RTT_LIST_THREADS, (struct rtt_key){"", earlier->id}) <
+                 0)
+            subtract_thread(others, earlier);
+    }
+}
+
+static bool subtract_threads(const struct subtraction *job)
+{
+    int64_t threads_that_ran = 0;
+    for (int i = 0; i < job->later->thread_count; i++) {
+        rt_timing_thread_stats change = job->later->threads[i];
+        int earlier = subtract_find(job, RTT_LIST_THREADS, i);
+        if (earlier >= 0)
+            subtract_thread(&change, &job->earlier->threads[earlier]);
+        if (change.id == 0)
+            subtract_unlisted_threads(job, &change);
+        if (change.cpu_ns == 0)
+            continue;
+        rt_timing_thread_stats *added = rtt_snapshot_thread(job->change, change.id, change.name);
+        if (!added)
+            return false;
+        change.name = added->name;
+        *added = change;
+        threads_that_ran = rtt_figure_sum(threads_that_ran, change.threads);
+    }
+    if (threads_that_ran > 0)
+        job->change->totals.threads = threads_that_ran;
+    return true;
+}
+
+static bool subtract_tasks(const struct subtraction *job)
+{
+    for (int i = 0; i < job->later->task_count; i++) {
+        rt_timing_task_stats change = job->later->tasks[i];
+        int earlier = subtract_find(job, RTT_LIST_TASKS, i);
+        if (earlier >= 0) {
+            change.count = subtract_figure(change.count, job->earlier->tasks[earlier].count);
+            change.total_ns =
+                subtract_figure(change.total_ns, job->earlier->tasks[earlier].total_ns);
+        }
+        if (change.count == 0)
+            continue;
+        rt_timing_task_stats *added = rtt_snapshot_task(job->change, change.function,
+                                                        change.priority, change.kind, change.type);
+        if (!added)
+            return false;
+        change.function = added->function;
+        *added = change;
+    }
+    return true;
+}
+
+static bool subtract_problems(const struct subtraction *job)
+{
+    for (int i = 0; i < job->later->problem_count; i++) {
+        rt_timing_problem change = job->later->problems[i];
+        int earlier = subtract_find(job, RTT_LIST_PROBLEMS, i);
+        if (earlier >= 0)
+            change.count = subtract_figure(change.count, job->earlier->problems[earlier].count);
+        if (change.count == 0)
+            continue;
+        rt_timing_problem *added = rtt_snapshot_problem(job->change, change.kind, change.message);
+        if (!added)
+            return false;
+        added->count = change.count;
+    }
+    return true;
+}
+
+static bool subtract_all(const struct subtraction *job, const int *timers)
+{
+    rt_timing_snapshot *change = job->change;
+    if (!rtt_merge_header(change, job->later) || !rtt_merge_counters(change, job->later) ||
+        !rtt_merge_timeline(change, job->later, timers, job->earlier->taken_ns))
+        return false;
+    change->dropped_events = subtract_figure(change->dropped_events, job->earlier->dropped_events);
+    rtt_combine_totals(&change->totals, &job->earlier->totals, subtract_figure);
+    subtract_timers(job);
+    subtract_counters(job);
+    return subtract_nodes(job) && subtract_subjects(job) && subtract_threads(job) &&
+           subtract_tasks(job) && subtract_problems(job);
+}
+
+rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,
+                                                const rt_timing_snapshot *earlier)
+{
+    if (!later || !earlier || !rtt_clocks_agree(later, earlier)) {
+        errno = EINVAL;
+        return NULL;
+    }
+    rt_timing_snapshot *change = rtt_snapshot_new();
+    int *timers = change ? rtt_merge_timers(change, later) : NULL;
+    int *earlier_timers = rtt_snapshot_match_timers(later, earlier);
+    struct subtraction job = {change, later, earlier, earlier_timers};
+    bool ok = timers && earlier_timers && subtract_all(&job, timers);
+    free(timers);
+    free(earlier_timers);
+    if (ok)
+        return change;
+    rt_timing_snapshot_free(change);
+    errno = ENOMEM;
+    return NULL;
+}

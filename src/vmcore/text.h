@@ -1,0 +1,64 @@
+/* Small text helpers that ignore the locale and are safe in a signal handler. */
+#ifndef RTT_TEXT_H
+#define RTT_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline uint64_t rtt_hash_number(uint64_t hash, uint64_t number)
+{
+    hash = (hash ^ number) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 32;
+}
+
+static inline uint64_t rtt_hash_text(const char *text, size_t length)
+{
+    uint64_t hash = length;
+    while (length > 0) {
+        uint64_t word = 0;
+        size_t taken = length < sizeof word ? length : sizeof word;
+        memcpy(&word, text, taken);
+        hash = rtt_hash_number(hash, word);
+        text += taken;
+        length -= taken;
+    }
+    return rtt_hash_number(hash, 0);
+}
+
+static inline int rtt_ascii_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static inline bool rtt_ascii_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* Whether the first `length` bytes agree in all but case. `b` must have that many. */
+static inline bool rtt_starts_alike(const char *a, const char *b, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (rtt_ascii_lower(a[i]) != rtt_ascii_lower(b[i]))
+            return false;
+    return true;
+}
+
+/* Whether the `length` bytes at `text` spell `word`, in any case. */
+static inline bool rtt_spells(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && rtt_starts_alike(text, word, length);
+}
+
+/* The text's length, cut to `limit` bytes but never inside a UTF-8 sequence. */
+static inline size_t rtt_cut_length(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    for (int back = 0; back < 3 && length > 0 && (text[length] & 0xc0) == 0x80; back++)
+        length--;
+    return length;
+}
+
+#endif
