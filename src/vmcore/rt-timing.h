@@ -503,8 +503,13 @@ RT_TIMING_API int rt_timing_report(FILE *file, const char *format);
 RT_TIMING_API int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file,
                                             const char *format);
 
-/* Replaces the file whole or not at all. With a NULL format, the extension chooses. */
+/* Replaces the file whole or not at all. With a NULL format, the extension chooses; %p in the path
+ * is the process id. */
 RT_TIMING_API int rt_timing_report_to(const char *path, const char *format);
+
+/* As RT_TIMING_OUTPUT, and beside it, for a host's own option: the report is written at exit and on
+ * RT_TIMING_INTERVAL and RT_TIMING_SIGNAL, and never over another process's. Once only. */
+RT_TIMING_API int rt_timing_output(const char *path, const char *format);
 
 /* The "summary" line, after "message: " if there is one, with no newline. Returns as snprintf. */
 RT_TIMING_API int rt_timing_summary(const rt_timing_snapshot *snapshot, const char *message,

@@ -1,0 +1,221 @@
+/* Reports that go to a file: on request, and by themselves at exit and on a trigger. */
+#include "hooks.h"
+#include "output/destination.h"
+#include "output/path.h"
+#include "output/trigger.h"
+#include "report/report.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct output_file {
+    const struct rtt_format *format;
+    char folder[PATH_MAX]; /* what a relative pattern is relative to */
+    char pattern[PATH_MAX];
+    struct rtt_destination destination;
+    int broken;            /* why the name cannot be used at all, or 0 */
+    int warned_error;      /* a periodic report must not repeat its warning */
+    int announced_attempt; /* the same for an alternative name */
+};
+
+struct output_report {
+    const rt_timing_snapshot *snapshot;
+    const struct rtt_format *format;
+};
+
+enum { OUTPUT_OF_ENVIRONMENT, OUTPUT_OF_HOST, OUTPUT_KINDS };
+
+/* Once stored here, a file belongs to the trigger's thread, and after that has ended, to the thread
+ * that makes the last report. So there is no lock for a fork to catch held. */
+static _Atomic(struct output_file *) output_files[OUTPUT_KINDS];
+static atomic_bool output_is_armed;
+
+static char output_first_folder[PATH_MAX];
+
+static void output_get_folder(char *folder)
+{
+    if (!getcwd(folder, PATH_MAX))
+        *folder = '\0';
+}
+
+/* The library starts at its first use, and the program may have changed folders by then. */
+__attribute__((constructor)) static void output_note_first_folder(void)
+{
+    int saved = errno;
+    if (!*output_first_folder && rtt_setting("RT_TIMING_OUTPUT"))
+        output_get_folder(output_first_folder);
+    errno = saved;
+}
+
+static int output_write_report(FILE *file, const void *data)
+{
+    const struct output_report *report = data;
+    return rtt_report_write(report->snapshot, file, report->format, NULL);
+}
+
+/* NULL only for a name that no format has. */
+static const struct rtt_format *output_format(const char *path, const char *name)
+{
+    if (name)
+        return rtt_format_named(name);
+    const struct rtt_format *format = rtt_format_of_path(path);
+    return format ? format : rtt_format_named("table");
+}
+
+static int output_result(int error)
+{
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+int rt_timing_report_to(const char *path, const char *format)
+{
+    struct output_report report = {.format = path ? output_format(path, format) : NULL};
+    if (!report.format)
+        return output_result(EINVAL);
+
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    report.snapshot = snapshot;
+    char expanded[PATH_MAX];
+    int error = snapshot ? rtt_path_expand(expanded, "", path) : ENOMEM;
+    if (!error)
+        error = rtt_replace_file(expanded, &(struct rtt_content){output_write_report, &report});
+    rt_timing_snapshot_free(snapshot);
+    if (error)
+        rtt_note_write_failure(error);
+    return output_result(error);
+}
+
+static void output_tell_outcome(struct output_file *file, int error)
+{
+    const struct rtt_destination *destination = &file->destination;
+    if (error)
+        rtt_note_write_failure(error);
+    if (error && error != file->warned_error)
+        rtt_warn("cannot write the report to %s: %s",
+                 file->broken ? file->pattern : destination->path,
+                 error == ENXIO ? "nobody is reading it" : strerror(error));
+    file->warned_error = error;
+
+    if (!error && destination->attempt != file->announced_attempt) {
+        rtt_warn("%s is taken by another report, so this one is in %s (%%p in the name gives each "
+                 "process its own)",
+                 destination->wanted, destination->path);
+        file->announced_attempt = destination->attempt;
+    }
+}
+
+static void output_write_all(void)
+{
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        struct output_file *file = atomic_load(&output_files[kind]);
+        if (!file)
+            continue;
+        struct output_report report = {snapshot, file->format};
+        struct rtt_content content = {output_write_report, &report};
+        int error = snapshot ? file->broken : ENOMEM;
+        output_tell_outcome(file,
+                            error ? error : rtt_destination_write(&file->destination, &content));
+    }
+    rt_timing_snapshot_free(snapshot);
+}
+
+static void output_choose_path(struct output_file *file, struct rtt_job job)
+{
+    char path[PATH_MAX];
+    file->broken = rtt_path_expand(path, file->folder, file->pattern);
+    if (!file->broken)
+        file->broken = rtt_destination_open(&file->destination, path, job);
+    file->warned_error = file->announced_attempt = 0;
+}
+
+static int output_add(int kind, const char *pattern, const struct rtt_format *format)
+{
+    if (strlen(pattern) >= PATH_MAX)
+        return ENAMETOOLONG;
+    struct output_file *file = calloc(1, sizeof *file), *none = NULL;
+    if (!file)
+        return ENOMEM;
+    file->format = format;
+    strcpy(file->pattern, pattern);
+    if (kind == OUTPUT_OF_ENVIRONMENT && *output_first_folder)
+        strcpy(file->folder, output_first_folder);
+    else
+        output_get_folder(file->folder);
+    output_choose_path(file, rtt_job_find(kind == OUTPUT_OF_ENVIRONMENT ? pattern : NULL));
+
+    int error = file->broken;
+    if (!error && !atomic_compare_exchange_strong(&output_files[kind], &none, file))
+        error = EBUSY;
+    if (error) {
+        free(file);
+        return error;
+    }
+    /* This fails if the timeline runs already, with the size that the user chose. */
+    if (format->wants_timeline)
+        rt_timing_timeline(RTT_DEFAULT_TIMELINE_EVENTS);
+    if (!atomic_exchange(&output_is_armed, true))
+        rtt_trigger_start(output_write_all);
+    return 0;
+}
+
+int rt_timing_output(const char *path, const char *format)
+{
+    const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
+    if (!chosen)
+        return output_result(EINVAL);
+    rt_timing_depth(); /* any probe starts the library */
+    return output_result(output_add(OUTPUT_OF_HOST, path, chosen));
+}
+
+void rtt_output_start(void)
+{
+    const char *pattern = rtt_setting("RT_TIMING_OUTPUT");
+    if (!pattern)
+        return;
+    const char *format_name = rtt_setting("RT_TIMING_FORMAT");
+    const struct rtt_format *format = output_format(pattern, format_name);
+    if (!format) {
+        format = output_format(pattern, NULL);
+        rtt_warn("RT_TIMING_FORMAT=%s is no format; writing %s", format_name, format->name);
+    }
+    int error = output_add(OUTPUT_OF_ENVIRONMENT, pattern, format);
+    if (error)
+        rtt_warn("cannot write the report to %s: %s", pattern, strerror(error));
+}
+
+void rtt_output_forked(void)
+{
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        struct output_file *file = atomic_load(&output_files[kind]);
+        if (!file)
+            continue;
+        rtt_destination_close(&file->destination);
+        output_choose_path(file, file->destination.job);
+        if (!file->broken && !strstr(file->pattern, "%p"))
+            file->broken = rtt_destination_step_aside(&file->destination);
+    }
+    if (atomic_load(&output_is_armed))
+        rtt_trigger_forked();
+}
+
+void rtt_output_finish(void)
+{
+    if (!atomic_exchange(&output_is_armed, false)) {
+        if (rtt_trigger_is_wanted() && !rtt_setting("RT_TIMING_OUTPUT"))
+            rtt_warn("RT_TIMING_INTERVAL and RT_TIMING_SIGNAL do nothing without RT_TIMING_OUTPUT");
+        return;
+    }
+    rtt_trigger_finish();
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        struct output_file *file = atomic_exchange(&output_files[kind], NULL);
+        if (file)
+            rtt_destination_close(&file->destination);
+        free(file);
+    }
+}
