@@ -1,0 +1,213 @@
+#include "report/escape.h"
+
+#include "report/report.h"
+
+#include <string.h>
+
+enum { ESCAPE_INVALID = -1 };
+
+struct escape_style {
+    /* Whether the format cannot carry the character `code` at `at`, within `text`. */
+    bool (*hides)(int32_t code, const char *at, const char *text);
+    void (*put_ascii)(struct rtt_sink *out, char c);
+    /* Its own notation for a character that would be invisible, or NULL. */
+    void (*put_invisible)(struct rtt_sink *out, int32_t code);
+};
+
+static const char escape_digits[] = "0123456789abcdef";
+
+/* The character at `at` and its length, or ESCAPE_INVALID and 1. */
+static int32_t escape_decode(const char *at, int *length)
+{
+    static const int32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)*at;
+    *length = 1;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0 || lead > 0xf4)
+        return ESCAPE_INVALID;
+
+    int size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    int32_t code = lead & (0x7f >> size);
+    for (int i = 1; i < size; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return ESCAPE_INVALID;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    if (code < smallest[size] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return ESCAPE_INVALID;
+    *length = size;
+    return code;
+}
+
+/* Controls, line breaks, and the marks that reorder the text around them. */
+static bool escape_is_invisible(int32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xfeff;
+}
+
+/* The byte that the escape at `at` stands for, or 0 if there is none. */
+static int escape_byte_at(const char *at)
+{
+    if (at[0] != '\\' || at[1] != 'x' || !at[2] || !at[3])
+        return 0;
+    const char *high = strchr(escape_digits, at[2]);
+    const char *low = strchr(escape_digits, at[3]);
+    return high && low ? (int)((high - escape_digits) * 16 + (low - escape_digits)) : 0;
+}
+
+void rtt_report_unescape(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from;) {
+        int byte = escape_byte_at(from);
+        *to++ = byte ? (char)byte : *from;
+        from += byte ? 4 : 1;
+    }
+    *to = '\0';
+}
+
+static int escape_hide(struct rtt_sink *out, const char *bytes, int length,
+                       const struct escape_style *style)
+{
+    for (int i = 0; i < length; i++) {
+        style->put_ascii(out, '\\');
+        rtt_put_char(out, 'x');
+        rtt_put_char(out, escape_digits[(unsigned char)bytes[i] >> 4]);
+        rtt_put_char(out, escape_digits[bytes[i] & 15]);
+    }
+    return 4 * length;
+}
+
+static int escape_text(struct rtt_sink *out, const char *text, const struct escape_style *style)
+{
+    int characters = 0;
+    int length;
+    for (const char *at = text; *at; at += length) {
+        int32_t code = escape_decode(at, &length);
+        if (code == ESCAPE_INVALID || escape_byte_at(at) || style->hides(code, at, text)) {
+            characters += escape_hide(out, at, length, style);
+            continue;
+        }
+        if (style->put_invisible && escape_is_invisible(code))
+            style->put_invisible(out, code);
+        else if (length == 1)
+            style->put_ascii(out, *at);
+        else
+            rtt_put_bytes(out, at, (size_t)length);
+        characters++;
+    }
+    return characters;
+}
+
+static void escape_quoted(struct rtt_sink *out, const char *text, const struct escape_style *style)
+{
+    rtt_put_char(out, '"');
+    escape_text(out, text ? text : "", style);
+    rtt_put_char(out, '"');
+}
+
+/* ---- Terminals and viewers ---- */
+
+static bool escape_plain_hides(int32_t code, const char *at, const char *text)
+{
+    if (code == '[' && at == text)
+        return strcmp(text, RTT_UNATTRIBUTED_NAME) == 0 || strcmp(text, RTT_FOLDED_NAME) == 0 ||
+               strcmp(text, RTT_TASKS_NAME) == 0;
+    /* A space at either end would be lost in the padding. */
+    return escape_is_invisible(code) || (code == ' ' && (at == text || !at[1]));
+}
+
+int rtt_put_plain(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_plain_hides, rtt_put_char, NULL};
+    return escape_text(out, text, &style);
+}
+
+/* ---- Folded stacks ---- */
+
+/* Readers take a leading # for a comment, and a number at the end for a second weight. */
+static bool escape_frame_hides(int32_t code, const char *at, const char *text)
+{
+    return escape_plain_hides(code, at, text) || code == ';' || (code == '#' && at == text) ||
+           (code == ' ' && !at[1 + strspn(at + 1, "0123456789.")]);
+}
+
+void rtt_put_frame(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_frame_hides, rtt_put_char, NULL};
+    if (escape_text(out, text, &style) == 0)
+        escape_hide(out, "", 1, &style);
+}
+
+/* ---- JSON and Prometheus ---- */
+
+static void escape_with_backslash(struct rtt_sink *out, char c)
+{
+    if (c == '"' || c == '\\' || c == '\n')
+        rtt_put_char(out, '\\');
+    rtt_put_char(out, c == '\n' ? 'n' : c);
+}
+
+static bool escape_json_hides(int32_t code, const char *at, const char *text)
+{
+    (void)code, (void)at, (void)text;
+    return false;
+}
+
+static void escape_json_invisible(struct rtt_sink *out, int32_t code)
+{
+    if (code == '\n')
+        rtt_put(out, "\\n");
+    else
+        rtt_putf(out, "\\u%04x", (unsigned)code);
+}
+
+void rtt_put_json_string(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_json_hides, escape_with_backslash,
+                                              escape_json_invisible};
+    if (text)
+        escape_quoted(out, text, &style);
+    else
+        rtt_put(out, "null");
+}
+
+static bool escape_field_hides(int32_t code, const char *at, const char *text)
+{
+    (void)at, (void)text;
+    return escape_is_invisible(code) && code != '\n' && code != '\t';
+}
+
+void rtt_put_label_value(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_field_hides, escape_with_backslash, NULL};
+    escape_quoted(out, text, &style);
+}
+
+/* ---- CSV ---- */
+
+static void escape_doubling_quotes(struct rtt_sink *out, char c)
+{
+    if (c == '"')
+        rtt_put_char(out, c);
+    rtt_put_char(out, c);
+}
+
+/* Whether a spreadsheet would make a formula, a number or a date of it, or eat its apostrophe. */
+static bool escape_needs_apostrophe(const char *text)
+{
+    return strchr("=+-@' \t\n", text[0]) ||
+           (strpbrk(text, "0123456789") && !text[strspn(text, "0123456789.,:/-+%$()eE ")]);
+}
+
+void rtt_put_csv_cell(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_field_hides, escape_doubling_quotes, NULL};
+    if (!text || !*text)
+        return;
+    rtt_put(out, escape_needs_apostrophe(text) ? "\"'" : "\"");
+    escape_text(out, text, &style);
+    rtt_put_char(out, '"');
+}

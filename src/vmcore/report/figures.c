@@ -1,0 +1,154 @@
+#include "report/figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rtt_task_class rtt_class_of_task(const rt_timing_task_stats *task)
+{
+    struct rtt_task_class words;
+    snprintf(words.text, sizeof words.text, "priority %d, %s, %s", task->priority,
+             rtt_word_for(rtt_task_kind_words, task->kind),
+             rtt_word_for(rtt_task_type_words, task->type));
+    return words;
+}
+
+bool rtt_counts_wall_time(const rt_timing_snapshot *snapshot)
+{
+    return strcmp(snapshot->totals.clock, "wall") == 0;
+}
+
+struct rtt_whole rtt_whole_around(const rt_timing_snapshot *snapshot, int64_t part)
+{
+    const rt_timing_totals *totals = &snapshot->totals;
+    bool is_wall = rtt_counts_wall_time(snapshot);
+    /* Two clocks, or a rounded report, may differ by a little. */
+    int64_t least = rtt_or_zero(part - part / 50);
+    if (totals->cpu_ns >= least && is_wall)
+        return (struct rtt_whole){totals->cpu_ns, "the wall time of the timed threads"};
+    if (totals->cpu_ns >= least && strcmp(totals->clock, "thread-cpu") == 0)
+        return (struct rtt_whole){totals->cpu_ns, "the CPU time of the timed threads"};
+
+    int64_t process_ns = totals->cpu_ns >= least ? totals->cpu_ns : totals->process_cpu_ns;
+    if (is_wall || process_ns < least)
+        return (struct rtt_whole){RT_TIMING_UNKNOWN, "an unknown time"};
+    return (struct rtt_whole){process_ns, totals->processes > 1 ? "the CPU time of the processes"
+                                                                : "the CPU time of the process"};
+}
+
+/* A table that was read from text names no roles, but those of its totals are known. */
+static unsigned figures_roles(const rt_timing_snapshot *snapshot,
+                              const rt_timing_timer_stats *timer)
+{
+    if (timer->roles || snapshot->totals.elapsed_ns >= 0 || !rtt_is_cacao_row(timer))
+        return timer->roles;
+    if (strcmp(timer->name, rtt_cacao_table[RT_TIMING_JIT_TOTAL].name) == 0)
+        return RT_TIMING_ROLE_COMPILATION;
+    if (strcmp(timer->name, rtt_cacao_table[RT_TIMING_GC_TOTAL].name) == 0)
+        return RT_TIMING_ROLE_GC;
+    return 0;
+}
+
+struct rtt_role_time rtt_time_in_role(const rt_timing_snapshot *snapshot, unsigned role)
+{
+    struct rtt_role_time sum = {0};
+    for (int i = 0; i < snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &snapshot->timers[i];
+        if (!(figures_roles(snapshot, timer) & role) || !rtt_has_run(timer))
+            continue;
+        sum.is_played = true;
+        sum.count = rtt_figure_sum(sum.count, timer->count);
+        sum.time_ns = rtt_figure_sum(sum.time_ns, rtt_timer_time(timer));
+        sum.wall_ns = rtt_figure_sum(sum.wall_ns, timer->wall_ns);
+    }
+    return sum;
+}
+
+int64_t rtt_count_in_role(const rt_timing_snapshot *snapshot, unsigned role)
+{
+    int64_t sum = 0;
+    for (int i = 0; i < snapshot->counter_count; i++) {
+        if (snapshot->counters[i].roles & role)
+            sum = rtt_figure_sum(sum, rtt_or_zero(snapshot->counters[i].value));
+    }
+    return sum;
+}
+
+struct rtt_whole rtt_whole_for_roles(const rt_timing_snapshot *snapshot)
+{
+    int64_t compilation = rtt_time_in_role(snapshot, RT_TIMING_ROLE_COMPILATION).time_ns;
+    int64_t gc = rtt_time_in_role(snapshot, RT_TIMING_ROLE_GC).time_ns;
+    return rtt_whole_around(snapshot, compilation > gc ? compilation : gc);
+}
+
+static int figures_compare_ranks(const void *left, const void *right)
+{
+    const struct rtt_rank *a = left;
+    const struct rtt_rank *b = right;
+    if (a->group != b->group)
+        return a->group < b->group ? -1 : 1;
+    if (a->cost != b->cost)
+        return a->cost > b->cost ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+void rtt_sort_ranks(struct rtt_rank *ranks, int count)
+{
+    qsort(ranks, (size_t)count, sizeof *ranks, figures_compare_ranks);
+}
+
+static struct rtt_rank *figures_rank(struct rtt_report *report, int count,
+                                     struct rtt_rank (*rank_of)(const rt_timing_snapshot *, int))
+{
+    struct rtt_rank *ranks = rtt_report_alloc(report, (size_t)count, sizeof *ranks);
+    if (!ranks)
+        return NULL;
+    for (int i = 0; i < count; i++)
+        ranks[i] = rank_of(report->snapshot, i);
+    rtt_sort_ranks(ranks, count);
+    return ranks;
+}
+
+/* Wall time is never compared with CPU time: such timers come last. */
+static struct rtt_rank figures_timer_rank(const rt_timing_snapshot *snapshot, int i)
+{
+    const rt_timing_timer_stats *timer = &snapshot->timers[i];
+    if (rtt_is_wall_only(timer))
+        return (struct rtt_rank){1, i, timer->wall_ns};
+    int64_t time = rtt_timer_time(timer);
+    return (struct rtt_rank){0, i, time > timer->self_ns ? time : timer->self_ns};
+}
+
+static struct rtt_rank figures_subject_rank(const rt_timing_snapshot *snapshot, int i)
+{
+    return (struct rtt_rank){snapshot->subjects[i].timer, i, snapshot->subjects[i].total_ns};
+}
+
+static struct rtt_rank figures_thread_rank(const rt_timing_snapshot *snapshot, int i)
+{
+    return (struct rtt_rank){0, i, snapshot->threads[i].cpu_ns};
+}
+
+static struct rtt_rank figures_task_rank(const rt_timing_snapshot *snapshot, int i)
+{
+    return (struct rtt_rank){0, i, snapshot->tasks[i].total_ns};
+}
+
+struct rtt_rank *rtt_rank_timers(struct rtt_report *report)
+{
+    return figures_rank(report, report->snapshot->timer_count, figures_timer_rank);
+}
+
+struct rtt_rank *rtt_rank_subjects(struct rtt_report *report)
+{
+    return figures_rank(report, report->snapshot->subject_count, figures_subject_rank);
+}
+
+struct rtt_rank *rtt_rank_threads(struct rtt_report *report)
+{
+    return figures_rank(report, report->snapshot->thread_count, figures_thread_rank);
+}
+
+struct rtt_rank *rtt_rank_tasks(struct rtt_report *report)
+{
+    return figures_rank(report, report->snapshot->task_count, figures_task_rank);
+}

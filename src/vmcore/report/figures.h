@@ -1,0 +1,99 @@
+/* What the formats work out from a snapshot's figures, in one place so that they agree. */
+#ifndef RTT_FIGURES_H
+#define RTT_FIGURES_H
+
+#include "report/format.h"
+
+/* ---- Timers and tasks ---- */
+
+/* All the time that a timer stands for. A total that is never pushed has only a table figure. */
+static inline int64_t rtt_timer_time(const rt_timing_timer_stats *timer)
+{
+    return timer->total_ns > timer->table_ns ? timer->total_ns : timer->table_ns;
+}
+
+static inline bool rtt_is_wall_only(const rt_timing_timer_stats *timer)
+{
+    return rtt_timer_time(timer) < 0 && timer->wall_ns >= 0;
+}
+
+static inline bool rtt_has_run(const rt_timing_timer_stats *timer)
+{
+    return timer->count > 0 || rtt_timer_time(timer) > 0 || timer->self_ns > 0 ||
+           timer->wall_ns > 0;
+}
+
+static inline int64_t rtt_task_mean(const rt_timing_task_stats *task)
+{
+    return task->count > 0 && task->total_ns >= 0 ? task->total_ns / task->count
+                                                  : RT_TIMING_UNKNOWN;
+}
+
+/* "priority 3, deferred, tied" */
+struct rtt_task_class {
+    char text[64];
+};
+struct rtt_task_class rtt_class_of_task(const rt_timing_task_stats *task);
+
+/* What is left of a figure, never below zero; unknown if either is. */
+static inline int64_t rtt_figure_less(int64_t figure, int64_t part)
+{
+    if (figure < 0 || part < 0)
+        return RT_TIMING_UNKNOWN;
+    return figure > part ? figure - part : 0;
+}
+
+/* A figure, or zero for an unknown one where it has to be drawn or summed. */
+static inline int64_t rtt_or_zero(int64_t figure)
+{
+    return figure > 0 ? figure : 0;
+}
+
+/* ---- The denominator of shares ---- */
+
+struct rtt_whole {
+    int64_t ns; /* may be unknown */
+    const char *name;
+};
+
+bool rtt_counts_wall_time(const rt_timing_snapshot *snapshot);
+
+/* The timed threads' time. Time that was measured elsewhere need not be theirs: if `part` does not
+ * fit, this is the process's CPU time, and if it does not fit that either, unknown. */
+struct rtt_whole rtt_whole_around(const rt_timing_snapshot *snapshot, int64_t part);
+
+/* ---- Roles ---- */
+
+struct rtt_role_time {
+    bool is_played;
+    int64_t count, time_ns, wall_ns;
+};
+
+struct rtt_role_time rtt_time_in_role(const rt_timing_snapshot *snapshot, unsigned role);
+int64_t rtt_count_in_role(const rt_timing_snapshot *snapshot, unsigned role);
+struct rtt_whole rtt_whole_for_roles(const rt_timing_snapshot *snapshot);
+
+/* ---- Order ---- */
+
+/* Sorts by group, then costliest first, then by position. */
+struct rtt_rank {
+    int group;
+    int position;
+    int64_t cost;
+};
+void rtt_sort_ranks(struct rtt_rank *ranks, int count);
+
+/* Each gives one rank for each entry, sorted, to be freed; or NULL after failing the report.
+ * Subjects are grouped by their timer. */
+struct rtt_rank *rtt_rank_timers(struct rtt_report *report);
+struct rtt_rank *rtt_rank_subjects(struct rtt_report *report);
+struct rtt_rank *rtt_rank_threads(struct rtt_report *report);
+struct rtt_rank *rtt_rank_tasks(struct rtt_report *report);
+
+/* Whether a rank is among the first `limit` of its group. */
+static inline bool rtt_leads_group(const struct rtt_rank *ranks, int at, int limit)
+{
+    return at < limit || ranks[at - limit].group != ranks[at].group;
+}
+
+#endif
