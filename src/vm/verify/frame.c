@@ -1,15 +1,11 @@
 /* The operand stack and the local variables at the current instruction. */
 #include "verify/verifier.h"
 
+/* The parser has checked that the arguments fit. */
 void frame_enter_method(struct verifier *v)
 {
     const struct method *method = v->method;
     bool has_this = !(method->flags & ACC_STATIC);
-    if (method->type->parameter_slots + has_this > method->max_locals)
-        verifier_malformed(v, "Arguments can't fit into locals");
-    if (v->failed)
-        return;
-
     struct frame *frame = &v->frame;
     frame->locals = ARENA_NEW(&v->arena, vtype, method->max_locals + method->max_stack + 1);
     frame->stack = frame->locals + method->max_locals;

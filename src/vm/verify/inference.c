@@ -7,10 +7,10 @@
 
 struct inference {
     struct verifier *v;
-    uint64_t *pending;  /* A bit for each offset whose frame changed since it was last walked. */
-    uint32_t lowest;    /* No word of `pending` before this one has a bit set. */
-    uint32_t *ret_of;   /* By the offset of a subroutine: that of its ret, or 0. */
-    uint32_t *next_jsr; /* By the offset of a jsr: 1 + that of the next with its target, or 0. */
+    uint64_t *pending;   /* A bit for each offset whose frame changed since it was last walked. */
+    uint32_t lowest;     /* No word of `pending` before this one has a bit set. */
+    uint32_t *ret_of;    /* By the offset of a subroutine: that of its ret, or 0. */
+    uint32_t *next_jsr;  /* By the offset of a jsr: 1 + that of the next with its target, or 0. */
     uint32_t *first_jsr; /* By the offset of a subroutine: the head of that list. */
 };
 

@@ -80,9 +80,8 @@ static bool verify_with(struct thread *thread, const struct method *method,
 static bool may_fall_back(struct thread *thread, const struct class *class)
 {
     const char *error = exception_class_name(thread);
-    return class->major_version == JAVA_6 &&
-           (!strcmp(error, "java/lang/VerifyError") ||
-            !strcmp(error, "java/lang/ClassFormatError"));
+    return class->major_version == JAVA_6 && (!strcmp(error, "java/lang/VerifyError") ||
+                                              !strcmp(error, "java/lang/ClassFormatError"));
 }
 
 static bool verify_code(struct thread *thread, const struct method *method)
