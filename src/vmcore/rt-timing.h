@@ -538,6 +538,9 @@ typedef struct rt_timing_backend {
     /* Id 0 and no name: the thread's own stack. No id is used twice; the name ends with the call.
      */
     void (*fiber_switch)(void *data, uint64_t id, const char *name);
+    /* Set if zones must nest on each thread. Those of a fiber then end when it is left, and begin
+     * again, with new tokens, when it resumes. */
+    int nested;
 } rt_timing_backend;
 
 /* Copies the struct. A back end stays attached until the process ends. */
