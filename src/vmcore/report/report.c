@@ -10,7 +10,24 @@
 
 const struct rtt_format rtt_formats[] = {
     {.name = "table", .extensions = ".table .txt .log ", .write = rtt_write_table},
+    {.name = "tree", .extensions = ".tree ", .write = rtt_write_tree},
+    {.name = "flat", .extensions = ".flat ", .write = rtt_write_flat},
     {.name = "json", .extensions = ".json ", .write = rtt_write_json},
+    {.name = "csv", .extensions = ".csv ", .write = rtt_write_csv},
+    {.name = "folded", .extensions = ".folded .collapsed ", .write = rtt_write_folded},
+    {.name = "pprof",
+     .extensions = ".pprof .pb.gz .pprof.gz .pb .prof ",
+     .is_binary = true,
+     .write = rtt_write_pprof},
+    {.name = "prometheus", .extensions = ".prom .prometheus ", .write = rtt_write_prometheus},
+    {.name = "trace",
+     .extensions = ".trace .trace.json ",
+     .wants_timeline = true,
+     .write = rtt_write_trace},
+    {.name = "html", .extensions = ".html .htm ", .write = rtt_write_html},
+    {.name = "tasks", .extensions = ".tasks ", .write = rtt_write_tasks},
+    {.name = "summary", .extensions = ".summary ", .write = rtt_write_summary},
+    {.name = "long", .extensions = ".long ", .write = rtt_write_long},
     {.name = NULL},
 };
 

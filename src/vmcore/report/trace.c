@@ -1,0 +1,197 @@
+/* "trace": Chrome's trace events, for Perfetto and speedscope. Times count from the first event. */
+#include "report/notes.h"
+
+/* Fibers, and the row of sums, take thread ids above any that Linux gives out. */
+enum { TRACE_FIRST_SPARE_ID = 1 << 22 };
+
+struct trace_writer {
+    struct rtt_sink *out;
+    const rt_timing_snapshot *snapshot;
+    int64_t origin_ns;
+    bool has_events;
+};
+
+struct trace_row {
+    int64_t process, thread;
+};
+
+static struct trace_row trace_row_of(const rt_timing_snapshot *snapshot, int position)
+{
+    const struct rtt_track *track = &snapshot->tracks[position];
+    bool has_own_id = !track->is_fiber && track->id > 0;
+    return (struct trace_row){track->process > 0 ? track->process : 1,
+                              has_own_id ? track->id : TRACE_FIRST_SPARE_ID + 1 + position};
+}
+
+/* The row for what belongs to no one thread. */
+static struct trace_row trace_main_row(const rt_timing_snapshot *snapshot)
+{
+    if (snapshot->track_count > 0)
+        return trace_row_of(snapshot, 0);
+    return (struct trace_row){snapshot->process > 0 ? snapshot->process : 1, TRACE_FIRST_SPARE_ID};
+}
+
+static void trace_put_usec(struct rtt_sink *out, const char *key, int64_t ns)
+{
+    rtt_put(out, key);
+    rtt_put(out, rtt_decimal(ns, RTT_USEC, 3).text);
+}
+
+/* Leaves the event open, for more keys. */
+static void trace_begin(struct trace_writer *writer, char phase, const char *name,
+                        struct trace_row row, int64_t ns)
+{
+    struct rtt_sink *out = writer->out;
+    rtt_put(out, writer->has_events ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
+    writer->has_events = true;
+    rtt_put_char(out, phase);
+    rtt_put(out, "\",\"name\":");
+    rtt_put_json_string(out, name);
+    rtt_put(out, ",\"pid\":");
+    rtt_put_integer(out, row.process);
+    rtt_put(out, ",\"tid\":");
+    rtt_put_integer(out, row.thread);
+    trace_put_usec(out, ",\"ts\":", ns);
+}
+
+static void trace_put_name(struct trace_writer *writer, const char *what, struct trace_row row,
+                           const char *name)
+{
+    trace_begin(writer, 'M', what, row, 0);
+    rtt_put(writer->out, ",\"args\":{\"name\":");
+    rtt_put_json_string(writer->out, name);
+    rtt_put(writer->out, "}}");
+}
+
+static void trace_put_zone(struct trace_writer *writer, const struct rtt_event *event)
+{
+    struct rtt_sink *out = writer->out;
+    trace_begin(writer, 'X', writer->snapshot->timers[event->what].name,
+                trace_row_of(writer->snapshot, event->track), event->start_ns - writer->origin_ns);
+    trace_put_usec(out, ",\"dur\":", rtt_or_zero(event->duration_ns));
+    /* Not in "args": speedscope makes a frame of each name with its arguments. */
+    if (event->value >= 0 && !rtt_counts_wall_time(writer->snapshot))
+        trace_put_usec(out, ",\"tdur\":", event->value);
+    if (event->text) {
+        rtt_put(out, ",\"args\":{\"text\":");
+        rtt_put_json_string(out, event->text);
+        rtt_put_char(out, '}');
+    }
+    rtt_put_char(out, '}');
+}
+
+static void trace_put_level(struct trace_writer *writer, const rt_timing_counter_stats *counter,
+                            struct trace_row row, int64_t ns, int64_t value)
+{
+    trace_begin(writer, 'C', counter->name, row, ns);
+    rtt_put(writer->out, ",\"args\":{\"value\":");
+    rtt_put_integer(writer->out, value);
+    rtt_put(writer->out, "}}");
+}
+
+static void trace_put_timeline(struct trace_writer *writer)
+{
+    const rt_timing_snapshot *snapshot = writer->snapshot;
+    for (int i = 0; i < snapshot->track_count; i++)
+        trace_put_name(writer, "thread_name", trace_row_of(snapshot, i), snapshot->tracks[i].name);
+    for (int i = 0; i < snapshot->event_count && !writer->out->error; i++) {
+        const struct rtt_event *event = &snapshot->events[i];
+        if (event->kind == RTT_EVENT_ZONE)
+            trace_put_zone(writer, event);
+        else
+            trace_put_level(writer, &snapshot->counters[event->what],
+                            trace_row_of(snapshot, event->track),
+                            event->start_ns - writer->origin_ns, event->value);
+    }
+}
+
+/* Lays the siblings from `first` up to `end` side by side, within the time from `ns` to `limit`. */
+static void trace_put_sums(struct trace_writer *writer, const struct rtt_outline *outline,
+                           int first, int end, int64_t ns, int64_t limit)
+{
+    const rt_timing_snapshot *snapshot = writer->snapshot;
+    for (int i = first; i < end && ns < limit; i = outline->rows[i].end) {
+        const struct rtt_outline_row *row = &outline->rows[i];
+        int64_t length = row->total_ns < limit - ns ? row->total_ns : limit - ns;
+        if (length == 0)
+            continue;
+        bool is_folded = row->timer == RT_TIMING_FOLDED;
+        trace_begin(writer, 'X', is_folded ? RTT_FOLDED_NAME : snapshot->timers[row->timer].name,
+                    trace_main_row(snapshot), ns);
+        trace_put_usec(writer->out, ",\"dur\":", length);
+        rtt_put_char(writer->out, '}');
+        trace_put_sums(writer, outline, i + 1, row->end, ns, ns + length);
+        ns += length;
+    }
+}
+
+static void trace_put_note(void *target, const char *note)
+{
+    struct trace_writer *writer = target;
+    trace_begin(writer, 'i', note, trace_main_row(writer->snapshot), 0);
+    rtt_put(writer->out, ",\"s\":\"p\",\"cat\":\"note\"}");
+}
+
+/* With no timeline, the sums still make a flame graph. */
+static void trace_put_stand_in(struct trace_writer *writer, struct rtt_report *report,
+                               const struct rtt_notes *notes)
+{
+    const rt_timing_snapshot *snapshot = writer->snapshot;
+    struct rtt_outline outline;
+    if (!rtt_outline_build(&outline, report))
+        return;
+    trace_put_name(writer, "thread_name", trace_main_row(snapshot), "sums, not a timeline");
+    trace_put_sums(writer, &outline, 0, outline.count, 0, INT64_MAX);
+    for (int i = 0; i < snapshot->counter_count; i++)
+        trace_put_level(writer, &snapshot->counters[i], trace_main_row(snapshot), 0,
+                        snapshot->counters[i].value);
+    trace_put_note(writer, "No timeline was recorded: set RT_TIMING_TIMELINE=on to get one.");
+    rtt_note_basis(notes, &outline);
+    rtt_outline_free(&outline);
+}
+
+/* Single runs of tasks are not recorded, so each combination is one mark with its sums. */
+static void trace_put_task(struct trace_writer *writer, const rt_timing_task_stats *task)
+{
+    trace_begin(writer, 'i', task->function, trace_main_row(writer->snapshot), 0);
+    rtt_putf(writer->out, ",\"s\":\"p\",\"cat\":\"task\",\"args\":{\"task\":\"%s\"",
+             rtt_class_of_task(task).text);
+    if (task->count >= 0)
+        rtt_putf(writer->out, ",\"count\":%lld", (long long)task->count);
+    if (task->total_ns >= 0)
+        rtt_putf(writer->out, ",\"total_ns\":%lld", (long long)task->total_ns);
+    rtt_put(writer->out, "}}");
+}
+
+static int64_t trace_origin(const rt_timing_snapshot *snapshot)
+{
+    int64_t origin = snapshot->event_count > 0 ? INT64_MAX : 0;
+    for (int i = 0; i < snapshot->event_count; i++) {
+        if (snapshot->events[i].start_ns < origin)
+            origin = snapshot->events[i].start_ns;
+    }
+    return rtt_or_zero(origin);
+}
+
+void rtt_write_trace(struct rtt_report *report)
+{
+    const rt_timing_snapshot *snapshot = report->snapshot;
+    struct trace_writer writer = {report->out, snapshot, trace_origin(snapshot), false};
+    struct rtt_notes notes = {snapshot, trace_put_note, &writer};
+
+    rtt_put(report->out, "{\"traceEvents\":[");
+    if (snapshot->program)
+        trace_put_name(&writer, "process_name", trace_main_row(snapshot), snapshot->program);
+    if (snapshot->has_timeline)
+        trace_put_timeline(&writer);
+    else
+        trace_put_stand_in(&writer, report, &notes);
+    for (int i = 0; i < snapshot->task_count; i++)
+        trace_put_task(&writer, &snapshot->tasks[i]);
+    rtt_note_clock(&notes);
+    rtt_note_problems(&notes);
+    rtt_putf(
+        report->out,
+        "],\n\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_ns\":%lld,\"dropped\":%lld}}\n",
+        (long long)writer.origin_ns, (long long)rtt_or_zero(snapshot->dropped_events));
+}
