@@ -1,4 +1,5 @@
 VM_SOURCE_FILES += \
+	src/vm/verify/attributes.c \
 	src/vm/verify/compile-all.c \
 	src/vm/verify/format.c \
 	src/vm/verify/frame.c \

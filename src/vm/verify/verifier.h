@@ -19,7 +19,7 @@
 #define MAX_SUBROUTINE_DEPTH 255
 
 /* The class file versions at which a rule changes. */
-enum { JAVA_5 = 49, JAVA_6 = 50, JAVA_7 = 51, JAVA_8 = 52, JAVA_17 = 61 };
+enum { JAVA_5 = 49, JAVA_6 = 50, JAVA_7 = 51, JAVA_8 = 52, JAVA_16 = 60, JAVA_17 = 61 };
 
 struct frame {
     vtype *locals;

@@ -4,16 +4,25 @@
 #define VM_VERIFY_VERIFY_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 struct class;
 struct method;
+struct symbol;
 struct thread;
+
+enum attribute_place { IN_CLASS = 1, IN_FIELD = 2, IN_METHOD = 4, IN_CODE = 8 };
 
 /* The format checks of JVMS 4.8 that the parser does not need for its own safety: legal names,
  * legal combinations of flags, duplicate members, and the constant pool's finer rules. The parser
  * calls it in the row load.verify, once the pool, fields and methods are read. Throws
  * ClassFormatError. */
 bool verify_format(struct thread *thread, struct class *class);
+
+/* The format checks of an attribute that the parser skips, such as Exceptions or Signature. One
+ * that the specification does not define in that place passes. Throws ClassFormatError. */
+bool verify_attribute(struct thread *thread, const struct class *class, enum attribute_place place,
+                      const struct symbol *name, const uint8_t *body, uint32_t length);
 
 /* Verifies the code of every method, in the row jit.typecheck. Call it on a linked class before it
  * is initialised, holding no lock, since it may load (but never links or initialises) other
