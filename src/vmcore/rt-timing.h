@@ -307,6 +307,13 @@ RT_TIMING_PROBE int rt_timing_task_predict(rt_timing_function function, int prio
 /* The weight of the newest run in the moving average: above 0, at most 1. */
 RT_TIMING_API int rt_timing_task_weight(double weight);
 
+/* What reports call a function: its symbol, or "module+0xoffset". The name is looked up once, and
+ * lasts as long as the process, so ask before its module is unloaded. NULL when memory runs out. */
+RT_TIMING_API const char *rt_timing_function_name(rt_timing_function function);
+
+/* Gives a function a name of the host's own, as for code that was made at run time. */
+RT_TIMING_API int rt_timing_name_function(rt_timing_function function, const char *name);
+
 /* ---- Settings ---- */
 
 enum rt_timing_column {

@@ -1,0 +1,4 @@
+librt_timing_la_SOURCES += \
+	src/vmcore/task/names.c \
+	src/vmcore/task/symbols.c \
+	src/vmcore/task/symbols.h

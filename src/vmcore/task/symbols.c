@@ -1,0 +1,208 @@
+/* The file may have changed since it was loaded, and the loader never looked at its sections: no
+ * offset or size in it is trusted. It is read, not mapped, so that truncation raises no signal. */
+#include "task/symbols.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct elf_file {
+    int descriptor;
+    uint64_t size;
+    bool out_of_memory;
+};
+
+/* A copy of part of the file, with a zero byte after it, or NULL. */
+static void *elf_read(struct elf_file *file, uint64_t offset, uint64_t size)
+{
+    if (offset > file->size || size > file->size - offset || size >= SIZE_MAX)
+        return NULL;
+    char *bytes = calloc(1, size + 1);
+    if (!bytes) {
+        file->out_of_memory = true;
+        return NULL;
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(file->descriptor, bytes + done, size - done, (off_t)(offset + done));
+        if (got <= 0) {
+            free(bytes);
+            return NULL;
+        }
+        done += got;
+    }
+    return bytes;
+}
+
+static bool elf_equals(struct elf_file *file, uint64_t offset, const void *memory, size_t size)
+{
+    void *bytes = elf_read(file, offset, size);
+    bool equal = bytes && memcmp(bytes, memory, size) == 0;
+    free(bytes);
+    return equal;
+}
+
+bool rtt_module_holds(const struct dl_phdr_info *module, uintptr_t offset, size_t size)
+{
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && size <= segment->p_memsz &&
+            offset - segment->p_vaddr <= segment->p_memsz - size)
+            return true;
+    }
+    return false;
+}
+
+/* The notes hold the build id, which tells a rebuilt file from the loaded one. */
+static bool elf_is_module(struct elf_file *file, const ElfW(Ehdr) * header,
+                          const struct dl_phdr_info *module)
+{
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+        !elf_equals(file, header->e_phoff, module->dlpi_phdr,
+                    module->dlpi_phnum * sizeof(ElfW(Phdr))))
+        return false;
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        const ElfW(Phdr) *note = &module->dlpi_phdr[i];
+        if (note->p_type == PT_NOTE && rtt_module_holds(module, note->p_vaddr, note->p_filesz) &&
+            !elf_equals(file, note->p_offset, (const void *)(module->dlpi_addr + note->p_vaddr),
+                        note->p_filesz))
+            return false;
+    }
+    return true;
+}
+
+/* The full table, or in a stripped file that of the exported symbols. */
+static const ElfW(Shdr) * elf_choose_table(const ElfW(Shdr) * sections, size_t count)
+{
+    const ElfW(Shdr) *chosen = NULL;
+    for (const ElfW(Shdr) *section = sections; section < sections + count; section++) {
+        if (section->sh_entsize != sizeof(ElfW(Sym)) || section->sh_link >= count)
+            continue;
+        if (section->sh_type == SHT_SYMTAB)
+            return section;
+        if (section->sh_type == SHT_DYNSYM)
+            chosen = section;
+    }
+    return chosen;
+}
+
+static void elf_keep_functions(struct rtt_symbols *symbols, const ElfW(Sym) * table, size_t count,
+                               size_t names_size)
+{
+    for (const ElfW(Sym) *entry = table; entry < table + count; entry++) {
+        if (ELF64_ST_TYPE(entry->st_info) != STT_FUNC || entry->st_value == 0 ||
+            entry->st_name >= names_size || symbols->names[entry->st_name] == '\0')
+            continue;
+        symbols->functions[symbols->count++] = (struct rtt_symbol){
+            .start = entry->st_value,
+            .size = entry->st_size,
+            .name = symbols->names + entry->st_name,
+            .is_local = ELF64_ST_BIND(entry->st_info) == STB_LOCAL,
+        };
+    }
+}
+
+static void elf_read_table(struct elf_file *file, struct rtt_symbols *symbols,
+                           const ElfW(Shdr) * table, const ElfW(Shdr) * names)
+{
+    ElfW(Sym) *entries = elf_read(file, table->sh_offset, table->sh_size);
+    symbols->names = elf_read(file, names->sh_offset, names->sh_size);
+    size_t count = table->sh_size / sizeof *entries;
+    if (entries && symbols->names && count > 0) {
+        symbols->functions = calloc(count, sizeof *symbols->functions);
+        if (symbols->functions)
+            elf_keep_functions(symbols, entries, count, names->sh_size);
+        else
+            file->out_of_memory = true;
+    }
+    free(entries);
+}
+
+static void elf_read_sections(struct elf_file *file, struct rtt_symbols *symbols,
+                              const ElfW(Ehdr) * header)
+{
+    if (header->e_shentsize != sizeof(ElfW(Shdr)))
+        return;
+    ElfW(Shdr) *sections = elf_read(file, header->e_shoff, header->e_shnum * sizeof *sections);
+    const ElfW(Shdr) *table = sections ? elf_choose_table(sections, header->e_shnum) : NULL;
+    if (table)
+        elf_read_table(file, symbols, table, &sections[table->sh_link]);
+    free(sections);
+}
+
+static int symbol_name_order(const void *left, const void *right)
+{
+    const struct rtt_symbol *a = left, *b = right;
+    return strcmp(a->name, b->name);
+}
+
+/* Of several names for one function, the last is used: a global one, and the same on every run. */
+static int symbol_address_order(const void *left, const void *right)
+{
+    const struct rtt_symbol *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    if (a->is_local != b->is_local)
+        return a->is_local ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+static void symbols_arrange(struct rtt_symbols *symbols)
+{
+    struct rtt_symbol *all = symbols->functions;
+    if (symbols->count == 0)
+        return;
+    qsort(all, symbols->count, sizeof *all, symbol_name_order);
+    for (size_t i = 1; i < symbols->count; i++) {
+        if (strcmp(all[i - 1].name, all[i].name) == 0)
+            all[i - 1].is_ambiguous = all[i].is_ambiguous = true;
+    }
+    qsort(all, symbols->count, sizeof *all, symbol_address_order);
+}
+
+bool rtt_symbols_read(struct rtt_symbols *symbols, const char *path,
+                      const struct dl_phdr_info *module)
+{
+    *symbols = (struct rtt_symbols){0};
+    struct elf_file file = {.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (file.descriptor < 0)
+        return true;
+    struct stat status;
+    if (fstat(file.descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        file.size = status.st_size;
+
+    ElfW(Ehdr) *header = elf_read(&file, 0, sizeof *header);
+    if (header && elf_is_module(&file, header, module))
+        elf_read_sections(&file, symbols, header);
+    free(header);
+    close(file.descriptor);
+
+    if (file.out_of_memory)
+        rtt_symbols_free(symbols);
+    symbols_arrange(symbols);
+    return !file.out_of_memory;
+}
+
+void rtt_symbols_free(struct rtt_symbols *symbols)
+{
+    free(symbols->functions);
+    free(symbols->names);
+    *symbols = (struct rtt_symbols){0};
+}
+
+const struct rtt_symbol *rtt_symbols_find(const struct rtt_symbols *symbols, uintptr_t offset)
+{
+    size_t low = 0, high = symbols->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (symbols->functions[middle].start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0)
+        return NULL;
+    const struct rtt_symbol *symbol = &symbols->functions[low - 1];
+    return offset == symbol->start || offset - symbol->start < symbol->size ? symbol : NULL;
+}
