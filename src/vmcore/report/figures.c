@@ -3,6 +3,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIGURES_MAX_CHAIN = 64 };
+
+/* By the label, since merging may have given the name a suffix. */
+int rtt_cacao_row_of(const rt_timing_timer_stats *timer)
+{
+    if (!rtt_is_cacao_row(timer))
+        return -1;
+    int row = RT_TIMING_N - 1;
+    while (row >= 0 && strcmp(timer->label, rtt_cacao_table[row].label) != 0)
+        row--;
+    return row;
+}
+
+int rtt_totals_above(const rt_timing_snapshot *snapshot, int timer)
+{
+    int length = 0;
+    for (int above = snapshot->timers[timer].parent; above >= 0;
+         above = snapshot->timers[above].parent) {
+        if (++length > FIGURES_MAX_CHAIN)
+            return 0;
+    }
+    return length;
+}
+
 struct rtt_task_class rtt_class_of_task(const rt_timing_task_stats *task)
 {
     struct rtt_task_class words;
@@ -39,13 +63,12 @@ struct rtt_whole rtt_whole_around(const rt_timing_snapshot *snapshot, int64_t pa
 static unsigned figures_roles(const rt_timing_snapshot *snapshot,
                               const rt_timing_timer_stats *timer)
 {
-    if (timer->roles || snapshot->totals.elapsed_ns >= 0 || !rtt_is_cacao_row(timer))
+    if (timer->roles || snapshot->totals.elapsed_ns >= 0)
         return timer->roles;
-    if (strcmp(timer->name, rtt_cacao_table[RT_TIMING_JIT_TOTAL].name) == 0)
+    int row = rtt_cacao_row_of(timer);
+    if (row == RT_TIMING_JIT_TOTAL)
         return RT_TIMING_ROLE_COMPILATION;
-    if (strcmp(timer->name, rtt_cacao_table[RT_TIMING_GC_TOTAL].name) == 0)
-        return RT_TIMING_ROLE_GC;
-    return 0;
+    return row == RT_TIMING_GC_TOTAL ? RT_TIMING_ROLE_GC : 0;
 }
 
 struct rtt_role_time rtt_time_in_role(const rt_timing_snapshot *snapshot, unsigned role)

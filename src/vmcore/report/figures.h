@@ -23,6 +23,13 @@ static inline bool rtt_has_run(const rt_timing_timer_stats *timer)
            timer->wall_ns > 0;
 }
 
+/* Its index in the CACAO table, or -1. */
+int rtt_cacao_row_of(const rt_timing_timer_stats *timer);
+
+/* The length of the chain of totals above a timer. It is 0, as if the timer had no total, for a
+ * ring or a chain of over 64, so that a walk by it ends and needs little stack. */
+int rtt_totals_above(const rt_timing_snapshot *snapshot, int timer);
+
 static inline int64_t rtt_task_mean(const rt_timing_task_stats *task)
 {
     return task->count > 0 && task->total_ns >= 0 ? task->total_ns / task->count

@@ -28,11 +28,18 @@ nodist_librt_timing_la_SOURCES = src/vmcore/report/page-text.c
 # The style, then the scripts, each after those that it imports.
 PAGE_FILES = \
 	$(srcdir)/src/vmcore/report/page/page.css \
+	$(srcdir)/src/vmcore/report/page/text.js \
+	$(srcdir)/src/vmcore/report/page/model.js \
+	$(srcdir)/src/vmcore/report/page/view.js \
+	$(srcdir)/src/vmcore/report/page/flame.js \
+	$(srcdir)/src/vmcore/report/page/timers.js \
+	$(srcdir)/src/vmcore/report/page/difference.js \
+	$(srcdir)/src/vmcore/report/page/lists.js \
 	$(srcdir)/src/vmcore/report/page/main.js
 PAGE_EMBED = $(srcdir)/src/vmcore/report/page/embed.sh
 
 src/vmcore/report/page-text.c: $(PAGE_EMBED) $(PAGE_FILES)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(PAGE_EMBED) $(PAGE_FILES) >$@.tmp && mv $@.tmp $@
 
-EXTRA_DIST += $(PAGE_EMBED) $(PAGE_FILES)
+EXTRA_DIST += $(PAGE_EMBED) $(PAGE_FILES) src/vmcore/report/page/types.js
 CLEANFILES += src/vmcore/report/page-text.c

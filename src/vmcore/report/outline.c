@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* A longer chain of totals, or a ring of them, is cut so that its rows stand at the top. */
-enum { OUTLINE_MAX_CHAIN = 64 };
-
 /* ---- Putting nodes in order ---- */
 
 struct outline_layout {
@@ -108,24 +105,12 @@ static int64_t outline_figure(enum rtt_outline_basis basis, const rt_timing_time
     return timer->table_ns >= 0 ? timer->table_ns : timer->total_ns;
 }
 
-/* The number of totals above a timer. */
-static int outline_chain_length(const rt_timing_snapshot *snapshot, int timer)
-{
-    int length = 0;
-    for (int above = snapshot->timers[timer].parent; above >= 0;
-         above = snapshot->timers[above].parent) {
-        if (++length > OUTLINE_MAX_CHAIN)
-            return 0;
-    }
-    return length;
-}
-
 /* Makes one node for each timer, the deepest first, so that a total finds its rows summed. */
 static void outline_derive_nodes(enum rtt_outline_basis basis, const rt_timing_snapshot *snapshot,
                                  rt_timing_node_stats *nodes, struct rtt_rank *by_depth)
 {
     for (int i = 0; i < snapshot->timer_count; i++)
-        by_depth[i] = (struct rtt_rank){0, i, outline_chain_length(snapshot, i)};
+        by_depth[i] = (struct rtt_rank){0, i, rtt_totals_above(snapshot, i)};
     rtt_sort_ranks(by_depth, snapshot->timer_count);
 
     for (int at = 0; at < snapshot->timer_count; at++) {

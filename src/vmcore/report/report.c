@@ -1,6 +1,7 @@
 /* Finds a format, and runs it so that nothing that happens to the file can hurt the host. */
 #include "hooks.h"
 #include "report/format.h"
+#include "text.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -35,8 +36,7 @@ const struct rtt_format rtt_formats[] = {
 static bool report_matches(const char *text, const char *lower_case, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
-        int c = text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i];
-        if (c != lower_case[i])
+        if (rtt_ascii_lower(text[i]) != lower_case[i])
             return false;
     }
     return text[length] == '\0';

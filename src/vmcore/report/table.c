@@ -24,7 +24,9 @@ static void table_put_share(struct rtt_sink *out, const rt_timing_timer_stats *t
 {
     int64_t part = table_figure(timer);
     int64_t whole = RT_TIMING_UNKNOWN;
-    if (total && rtt_is_wall_only(timer) == rtt_is_wall_only(total))
+    if (total && rtt_is_wall_only(timer))
+        whole = total->wall_ns;
+    else if (total && !rtt_is_wall_only(total))
         whole = table_figure(total);
     if (part < 0 || whole < 0)
         rtt_put(out, "     ");
@@ -42,6 +44,16 @@ static const char *table_missing_suffix(const rt_timing_timer_stats *timer)
     return in_label && strcmp(in_label, suffix) == 0 ? "" : suffix;
 }
 
+static void table_put_remarks(struct rtt_sink *out, const rt_timing_timer_stats *timer)
+{
+    rtt_put(out, table_missing_suffix(timer));
+    if (timer->estimated_ns > 0)
+        rtt_put(out, " (estimate)");
+    if ((timer->roles & RT_TIMING_ROLE_GC_PAUSE) && timer->count > 0 && timer->histogram)
+        rtt_putf(out, " (%lld pause%s, longest %s)", (long long)timer->count,
+                 rtt_plural(timer->count), rtt_duration(timer->histogram->longest_ns).text);
+}
+
 static void table_put_row(struct rtt_report *report, const rt_timing_timer_stats *timer)
 {
     struct rtt_sink *out = report->out;
@@ -49,11 +61,10 @@ static void table_put_row(struct rtt_report *report, const rt_timing_timer_stats
     table_put_share(out, timer,
                     timer->parent >= 0 ? &report->snapshot->timers[timer->parent] : NULL);
     rtt_put_plain(out, timer->label);
-    rtt_put(out, table_missing_suffix(timer));
-    if (rtt_is_wall_only(timer))
+    if (rtt_is_wall_only(timer) && !strstr(timer->label, "(wall)"))
         rtt_put(out, " (wall)");
-    if (timer->estimated_ns > 0 && !rtt_is_cacao_row(timer))
-        rtt_put(out, " (estimate)");
+    if (!rtt_is_cacao_row(timer))
+        table_put_remarks(out, timer);
     rtt_put_char(out, '\n');
 }
 
@@ -69,16 +80,21 @@ static int table_compare_subsystems(const char *a, const char *b)
 
 static void table_put_cacao_rows(struct rtt_report *report)
 {
+    const rt_timing_timer_stats *rows[RT_TIMING_N] = {0};
+    for (int i = 0; i < report->snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &report->snapshot->timers[i];
+        int row = rtt_cacao_row_of(timer);
+        if (row >= 0 && timer->enabled && !rows[row])
+            rows[row] = timer;
+    }
     const char *previous = NULL;
     for (int i = 0; i < RT_TIMING_N; i++) {
-        const rt_timing_timer_stats *timer =
-            rt_timing_snapshot_find(report->snapshot, rtt_cacao_table[i].name);
-        if (!timer || !timer->enabled || !rtt_is_cacao_row(timer))
+        if (!rows[i])
             continue;
-        if (previous && table_compare_subsystems(previous, timer->name) != 0)
+        if (previous && table_compare_subsystems(previous, rows[i]->name) != 0)
             rtt_put_char(report->out, '\n');
-        table_put_row(report, timer);
-        previous = timer->name;
+        table_put_row(report, rows[i]);
+        previous = rows[i]->name;
     }
     if (previous)
         rtt_put_char(report->out, '\n');
@@ -124,24 +140,72 @@ static void table_group(struct table_entry *entries, struct rtt_rank *ranks, int
     rtt_sort_ranks(ranks, count);
 }
 
+/* Positions plus one, so that zero means none. */
+struct table_links {
+    int first_row; /* of those that are a share of this one */
+    int next_row;
+};
+
+/* A total comes after its rows. Returns whether anything was printed. */
+static bool table_put_family(struct rtt_report *report, const struct table_links *links, int timer)
+{
+    bool has_printed = false;
+    for (int row = links[timer].first_row; row; row = links[row - 1].next_row)
+        has_printed |= table_put_family(report, links, row - 1);
+    if (!report->snapshot->timers[timer].enabled)
+        return has_printed;
+    table_put_row(report, &report->snapshot->timers[timer]);
+    return true;
+}
+
+/* Links each row to its total, and returns the number of entries: the rows that have none. */
+static int table_link(const rt_timing_snapshot *snapshot, struct table_links *links,
+                      struct table_entry *entries)
+{
+    int count = 0;
+    for (int i = snapshot->timer_count - 1; i >= 0; i--) {
+        const rt_timing_timer_stats *timer = &snapshot->timers[i];
+        if (rtt_is_cacao_row(timer))
+            continue;
+        if (rtt_totals_above(snapshot, i) == 0 ||
+            rtt_is_cacao_row(&snapshot->timers[timer->parent])) {
+            entries[count++] = (struct table_entry){timer->name, i};
+            continue;
+        }
+        links[i].next_row = links[timer->parent].first_row;
+        links[timer->parent].first_row = i + 1;
+    }
+    return count;
+}
+
+/* An empty line ends a group, and parts two totals that both have rows. */
+static void table_put_groups(struct rtt_report *report, const struct table_links *links,
+                             const struct rtt_rank *ranks, int count)
+{
+    bool has_printed = false;
+    for (int i = 0; i < count; i++) {
+        has_printed |= table_put_family(report, links, ranks[i].position);
+        bool is_end =
+            i + 1 == count || ranks[i + 1].group != ranks[i].group ||
+            (links[ranks[i].position].first_row && links[ranks[i + 1].position].first_row);
+        if (is_end && has_printed)
+            rtt_put_char(report->out, '\n');
+        has_printed &= !is_end;
+    }
+}
+
 static void table_put_own_rows(struct rtt_report *report)
 {
-    const rt_timing_snapshot *snapshot = report->snapshot;
-    size_t room = (size_t)snapshot->timer_count;
+    size_t room = (size_t)report->snapshot->timer_count;
+    struct table_links *links = rtt_report_alloc(report, room, sizeof *links);
     struct table_entry *entries = rtt_report_alloc(report, room, sizeof *entries);
     struct rtt_rank *ranks = rtt_report_alloc(report, room, sizeof *ranks);
-    int count = 0;
-    for (int i = 0; entries && ranks && i < snapshot->timer_count; i++) {
-        if (snapshot->timers[i].enabled && !rtt_is_cacao_row(&snapshot->timers[i]))
-            entries[count++] = (struct table_entry){snapshot->timers[i].name, i};
-    }
-    if (count > 0)
+    if (links && entries && ranks) {
+        int count = table_link(report->snapshot, links, entries);
         table_group(entries, ranks, count);
-    for (int i = 0; i < count; i++) {
-        table_put_row(report, &snapshot->timers[ranks[i].position]);
-        if (i + 1 == count || ranks[i + 1].group != ranks[i].group)
-            rtt_put_char(report->out, '\n');
+        table_put_groups(report, links, ranks, count);
     }
+    free(links);
     free(entries);
     free(ranks);
 }

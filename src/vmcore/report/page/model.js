@@ -1,0 +1,133 @@
+// What the page works out from a run's figures.
+/** @import {Figure, Run, Timer} from "./types.js" */
+import { visible } from "./text.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {string} name
+ * @property {Timer | null} timer
+ * @property {Frame | null} parent
+ * @property {Frame[]} children
+ * @property {number} total
+ * @property {number} self
+ * @property {Figure} count
+ * @property {Figure} wall
+ * @property {number} [before] The total of the same path in the baseline.
+ */
+
+/** @param {string} name */
+export function subsystemOf(name) {
+  return name.split(".", 1)[0];
+}
+
+/** @param {Timer} timer */
+export function isWallOnly(timer) {
+  return timer.table_ns === null && timer.total_ns === null && timer.wall_ns !== null;
+}
+
+/** @param {Timer} timer */
+export function tableFigure(timer) {
+  return timer.table_ns ?? timer.total_ns ?? timer.wall_ns;
+}
+
+/** @param {Timer} timer */
+export function hasRun(timer) {
+  return Boolean(timer.count || tableFigure(timer) || timer.self_ns);
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ */
+export function groupBy(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Figure} figureOf
+ */
+export function costliestFirst(items, figureOf) {
+  return [...items].sort((a, b) => (figureOf(b) ?? -1) - (figureOf(a) ?? -1));
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Figure} figureOf
+ */
+export function largest(items, figureOf) {
+  return items.reduce((most, item) => Math.max(most, figureOf(item) ?? 0), 0);
+}
+
+/**
+ * @param {Frame | null} parent
+ * @param {string} name
+ * @param {number} total
+ * @returns {Frame}
+ */
+function addFrame(parent, name, total) {
+  const figures = { total, self: total, count: null, wall: null };
+  const frame = { name, timer: null, parent, children: [], ...figures };
+  parent?.children.push(frame);
+  return frame;
+}
+
+/**
+ * The root of the flame graph. Tasks may overlap zones, so they are drawn only if there are none.
+ * @param {Run} run
+ */
+export function flameOf(run) {
+  const root = addFrame(null, "all", 0);
+  /** @type {Frame[]} */
+  const frames = [];
+  for (const [position, parent, total, self, count, wall] of run.outline) {
+    const timer = run.report.timers[position] ?? null;
+    const name = timer ? visible(timer.name) : "[other paths]";
+    const frame = addFrame(frames[parent] ?? root, name, total);
+    frame.timer = timer;
+    frame.self = self;
+    frame.count = count < 0 ? null : count;
+    frame.wall = wall < 0 ? null : wall;
+    frames.push(frame);
+  }
+  if (frames.length > 0 && run.unattributed > 0) addFrame(root, "[unattributed]", run.unattributed);
+  if (frames.length === 0) {
+    for (const [name, tasks] of groupBy(run.report.tasks, (task) => task.function)) {
+      const total = tasks.reduce((sum, task) => sum + (task.total_ns ?? 0), 0);
+      addFrame(root, visible(name), total);
+    }
+    root.children = costliestFirst(root.children, (frame) => frame.total);
+  }
+  root.total = root.children.reduce((sum, frame) => sum + frame.total, 0);
+  return root;
+}
+
+/**
+ * Gives each frame the time of the same path in the baseline.
+ * @param {Frame} frame
+ * @param {Frame | undefined} old
+ */
+export function compareFlames(frame, old) {
+  frame.before = old?.total ?? 0;
+  const oldChildren = new Map(old?.children.map((child) => [child.name, child]));
+  for (const child of frame.children) compareFlames(child, oldChildren.get(child.name));
+}
+
+/**
+ * Whether two runs' times may be compared: CPU time never is with wall time.
+ * @param {Run} run
+ * @param {Run} baseline
+ */
+export function areComparable(run, baseline) {
+  return (run.report.clock === "wall") === (baseline.report.clock === "wall");
+}

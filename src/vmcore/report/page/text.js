@@ -1,0 +1,66 @@
+// Figures and names as text. The browser's locale changes nothing, as in the other formats.
+/** @import {Figure} from "./types.js" */
+
+export const UNKNOWN = "–";
+
+/**
+ * @param {number} value
+ * @param {number} step
+ * @param {string[]} units
+ */
+function scaled(value, step, units) {
+  let size = Math.abs(value);
+  let unit = 0;
+  for (; size >= step - 0.5 && unit < units.length - 1; unit++) size /= step;
+  const decimals = unit === 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
+  return `${value < 0 ? "−" : ""}${size.toFixed(decimals)} ${units[unit]}`;
+}
+
+/** @param {Figure} ns */
+export function duration(ns) {
+  return ns === null ? UNKNOWN : scaled(ns, 1000, ["ns", "µs", "ms", "s"]);
+}
+
+/** @param {Figure} count */
+export function size(count) {
+  return count === null ? UNKNOWN : scaled(count, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+}
+
+/** @param {Figure} count */
+export function integer(count) {
+  return count === null ? UNKNOWN : String(count).replace(/\B(?=(\d{3})+$)/g, "\u202f");
+}
+
+/**
+ * @param {Figure} part
+ * @param {Figure} whole
+ */
+export function share(part, whole) {
+  if (part === null || whole === null) return UNKNOWN;
+  return `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
+}
+
+/**
+ * A signed change, such as "+1.20 ms (+8.0%)".
+ * @param {number} before
+ * @param {number} after
+ */
+export function change(before, after) {
+  if (before === after) return "no change";
+  const sign = after > before ? "+" : "−";
+  const amount = Math.abs(after - before);
+  return `${sign}${duration(amount)} (${before > 0 ? sign + share(amount, before) : "new"})`;
+}
+
+/**
+ * Writes what would be invisible, or would reorder its neighbours, as the other formats do.
+ * @param {string} name
+ */
+export function visible(name) {
+  return name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]|^ | $/gu, (character) =>
+    Array.from(
+      new TextEncoder().encode(character),
+      (byte) => `\\x${byte.toString(16).padStart(2, "0")}`,
+    ).join(""),
+  );
+}

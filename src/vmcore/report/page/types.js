@@ -1,0 +1,53 @@
+// The data that html.c puts into the page. Only the type checker reads this file.
+
+/** @typedef {number | null} Figure Nanoseconds, bytes or a count; null if it is not known. */
+
+/**
+ * @typedef {object} Timer
+ * @property {string} name
+ * @property {string} label
+ * @property {string | null} parent
+ * @property {boolean} enabled
+ * @property {Figure} count
+ * @property {Figure} total_ns
+ * @property {Figure} self_ns
+ * @property {Figure} table_ns
+ * @property {Figure} wall_ns
+ * @property {Figure} longest_ns
+ * @property {Figure} estimated_ns
+ * @property {Figure} probe_ns
+ * @property {Figure} user_ns
+ * @property {Figure} system_ns
+ * @property {Figure} bytes
+ * @property {{file: string, line: number} | null} location
+ * @property {{is_wall: boolean, p50_ns: Figure, p99_ns: Figure, longest_ns: Figure} | null} histogram
+ */
+
+/**
+ * @typedef {object} Report The JSON format, without the timeline.
+ * @property {string} clock
+ * @property {string | null} program
+ * @property {{elapsed_ns: Figure, cpu_ns: Figure, threads: Figure, processes: Figure}} totals
+ * @property {Timer[]} timers
+ * @property {{name: string, unit: string, value: number, peak: Figure}[]} counters
+ * @property {{timer: string, key: string, count: Figure, total_ns: Figure}[]} subjects
+ * @property {{name: string, id: Figure, threads: Figure, cpu_ns: Figure,
+ *             unattributed_ns: Figure}[]} threads
+ * @property {{function: string, priority: number, kind: string, type: string, count: Figure,
+ *             total_ns: Figure, mean_ns: Figure}[]} tasks
+ * @property {{kind: string, message: string, count: Figure}[]} problems
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string | null} title
+ * @property {Report} report
+ * @property {number[][]} outline Depth first: [timer, parent, total, self, count, wall], where -1
+ *     is a folded path, the top, or an unknown figure.
+ * @property {number} unattributed Or -1.
+ * @property {number} whole The denominator of shares.
+ * @property {string} wholeName
+ * @property {string[]} notes
+ */
+
+export {};
