@@ -123,7 +123,7 @@ struct method {
     /* What a call jumps to. The linker has the compiler set it, and only the compiler changes it.
      */
     _Atomic(const void *) entry;
-    struct jit_code *compiled;
+    _Atomic(struct jit_code *) compiled;
 
     struct class *owner;
     const struct symbol *name;

@@ -1,0 +1,260 @@
+/* Translates calls: into one instruction for an intrinsic, into the callee's body if that is small,
+ * or else into a real call. */
+#include "jit/stack/translator.h"
+#include "link/resolve.h"
+#include "runtime/exception.h"
+#include "runtime/native.h"
+#include "util/memory.h"
+#include "verify/verify.h"
+
+#include <rt-timing.h>
+
+/* Sizes are in bytes of bytecode. A trivial method is smaller than the call that it replaces. */
+#define TRIVIAL_SIZE 6
+#define MAX_INLINED_SIZE 100
+#define SIZE_LOST_PER_LEVEL 12
+#define MAX_INLINED_TOTAL 1500
+#define MAX_INLINING_DEPTH 7
+
+struct call {
+    const struct method_type *type;
+    struct method *method; /* As resolved, or NULL. */
+    struct ir_value **arguments;
+    unsigned count;
+    bool is_dispatched;
+};
+
+/* Only the boot loader can define these classes, so the name is enough. */
+static const struct intrinsic {
+    const char *class_name;
+    const char *name;
+    const char *descriptor;
+    enum ir_op op;
+} intrinsics[] = {
+    {"java/lang/Math", "sqrt", "(D)D", IR_SQRT},
+    {"java/lang/StrictMath", "sqrt", "(D)D", IR_SQRT},
+    {"java/lang/Math", "abs", "(D)D", IR_ABS},
+    {"java/lang/Math", "abs", "(F)F", IR_ABS},
+    {"java/lang/Float", "floatToRawIntBits", "(F)I", IR_BITCAST},
+    {"java/lang/Float", "intBitsToFloat", "(I)F", IR_BITCAST},
+    {"java/lang/Double", "doubleToRawLongBits", "(D)J", IR_BITCAST},
+    {"java/lang/Double", "longBitsToDouble", "(J)D", IR_BITCAST},
+};
+
+static bool translate_intrinsic(struct translator *t, const struct member_ref *ref)
+{
+    if (ref->method_type->parameter_count != 1)
+        return false;
+    for (const struct intrinsic *each = intrinsics; each < intrinsics + COUNT_OF(intrinsics);
+         each++) {
+        if (symbol_is(ref->name, each->name) && symbol_is(ref->descriptor, each->descriptor) &&
+            symbol_is(ref->class_ref->name, each->class_name)) {
+            push(t, compute(t, each->op, ir_kind_of(ref->method_type->result.kind), pop(t), NULL));
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct ir_value *result_of(struct translator *t, struct ir_insn *call,
+                                  const struct method_type *type)
+{
+    call->type = type->result.kind;
+    return call->type == TYPE_VOID ? NULL : give_result(t, call, ir_kind_of(call->type));
+}
+
+struct ir_value *call_native(struct translator *t, const struct method *method,
+                             native_function *function, struct ir_value **arguments)
+{
+    struct ir_insn *call = emit_with(t, IR_CALL_C, arguments, ir_argument_count(method));
+    call->function = function;
+    call->position.bci = -1;
+    return result_of(t, call, method->type);
+}
+
+static struct ir_value *call_method(struct translator *t, const struct call *call,
+                                    struct link *link)
+{
+    struct ir_insn *insn = emit_with(t, IR_CALL, call->arguments, call->count);
+    insn->method = call->method;
+    insn->is_dispatched = call->is_dispatched;
+    insn->link = link;
+    return result_of(t, insn, call->type);
+}
+
+static bool is_being_translated(const struct translator *t, const struct method *method)
+{
+    for (const struct activation *each = t->top; each; each = each->caller) {
+        if (each->method == method)
+            return true;
+    }
+    return false;
+}
+
+static bool is_worth_inlining(struct translator *t, const struct call *call)
+{
+    uint32_t size = call->method->code_length;
+    if (t->block->is_cold || t->top->depth >= MAX_INLINING_DEPTH)
+        return false;
+    if (size <= TRIVIAL_SIZE && !call->is_dispatched)
+        return true;
+    if (size + SIZE_LOST_PER_LEVEL * t->top->depth > MAX_INLINED_SIZE ||
+        t->inlined_bytes + size > MAX_INLINED_TOTAL)
+        return false;
+
+    /* Outside a loop, wait until this method has proved hot and the callee has been seen to run. */
+    if (is_in_loop(t) || (t->unit->generation > 0 && call->method->compiled))
+        return true;
+    t->unit->could_improve = true;
+    return false;
+}
+
+static bool passes_verifier(struct translator *t, struct method *method)
+{
+    if (!t->unit->verifies || method->verified)
+        return true;
+    RT_TIMING_ZONE(RT_TIMING_JIT_TYPECHECK);
+    if (verify_method(t->unit->thread, method))
+        return true;
+    exception_clear(t->unit->thread);
+    return false;
+}
+
+/* The callee's code if it is to be inlined, else NULL. */
+static const struct bytecode *code_to_inline(struct translator *t, const struct call *call)
+{
+    struct method *method = call->method;
+    if (!method->code || method->handler_count || (method->flags & ACC_SYNCHRONIZED) ||
+        is_being_translated(t, method) || !is_worth_inlining(t, call) ||
+        !passes_verifier(t, method))
+        return NULL;
+
+    RT_TIMING_ZONE(RT_TIMING_JIT_PARSE);
+    const struct bytecode *code = bytecode_parse(&t->graph->arena, method);
+    return code && !code->has_subroutines ? code : NULL;
+}
+
+static const struct inline_scope *new_scope(const struct translator *t, struct method *method)
+{
+    struct inline_scope scope = {method, t->position.scope, t->position.bci};
+    return code_data_copy(&scope, sizeof scope);
+}
+
+static struct ir_value *inline_body(struct translator *t, const struct call *call,
+                                    const struct bytecode *code)
+{
+    struct activation activation = {.method = call->method,
+                                    .code = code,
+                                    .caller = t->top,
+                                    .scope = new_scope(t, call->method),
+                                    .depth = t->top->depth + 1,
+                                    .is_in_loop = is_in_loop(t)};
+    t->inlined_bytes += call->method->code_length;
+    return translate_body(t, &activation, call->arguments);
+}
+
+static void join_with(struct translator *t, struct ir_block *join, struct ir_value *variable,
+                      struct ir_value *result)
+{
+    if (result)
+        emit_move(t, variable, result);
+    emit_jump(t, join);
+}
+
+/* Inlines a method that could be overridden, behind a test that the receiver has not done so. */
+static struct ir_value *inline_guarded(struct translator *t, const struct call *call,
+                                       const struct bytecode *code)
+{
+    struct ir_block *inlined = add_block(t, t->block);
+    struct ir_block *overridden = add_block(t, inlined);
+    struct ir_block *join = add_block(t, overridden);
+    overridden->is_cold = true;
+
+    struct ir_value *vtable =
+        emit_load(t, TYPE_INT, call->arguments[0], NULL, 1, offsetof(struct object, vtable));
+    struct ir_value *selected =
+        emit_load(t, TYPE_LONG, vtable, NULL, 1, (int32_t)link_table_offset(call->method));
+    emit(t, IR_BRANCH, selected, address_constant(t, call->method))->condition = COND_NE;
+    add_successor(t, overridden);
+    add_successor(t, inlined);
+
+    t->block = overridden;
+    struct ir_value *result = call_method(t, call, NULL);
+    struct ir_value *variable = result ? new_variable(t, result->kind) : NULL;
+    join_with(t, join, variable, result);
+
+    t->block = inlined;
+    join_with(t, join, variable, inline_body(t, call, code));
+    t->block = join;
+    return variable;
+}
+
+/* A native method that has been called before needs no frame of its own. */
+static struct ir_value *inline_native(struct translator *t, const struct call *call)
+{
+    struct position position = t->position;
+    t->position.scope = new_scope(t, call->method);
+    struct ir_value *result = call_native(t, call->method, call->method->native, call->arguments);
+    t->position = position;
+    return result;
+}
+
+static struct ir_value *call_resolved(struct translator *t, const struct call *call)
+{
+    const struct method *method = call->method;
+    if (method->native && !call->is_dispatched && !(method->flags & ACC_SYNCHRONIZED))
+        return inline_native(t, call);
+    if (call->is_dispatched && class_is_interface(method->owner))
+        return call_method(t, call, NULL);
+
+    const struct bytecode *code = code_to_inline(t, call);
+    if (!code)
+        return call_method(t, call, NULL);
+    return call->is_dispatched ? inline_guarded(t, call, code) : inline_body(t, call, code);
+}
+
+static struct ir_value *invoke(struct translator *t, const struct instruction *instruction,
+                               const struct method_type *type)
+{
+    enum opcode opcode = instruction->opcode;
+    bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
+    struct call call = {.type = type,
+                        .method = known_method(t, instruction),
+                        .count = type->parameter_count + has_receiver,
+                        .is_dispatched = has_receiver && opcode != OP_INVOKESPECIAL};
+    call.arguments = ARENA_NEW(&t->graph->arena, struct ir_value *, call.count + 1);
+    for (unsigned i = call.count; i--;)
+        call.arguments[i] = pop(t);
+
+    struct link *link = call.method ? NULL : new_link(t, LINK_METHOD, instruction);
+    struct ir_value *linked = link ? emit_link(t, link) : NULL;
+    if (has_receiver)
+        emit(t, IR_CHECK_NULL, call.arguments[0], NULL);
+    if (link) {
+        call.arguments[call.count++] = linked;
+        return call_method(t, &call, link);
+    }
+
+    if (opcode == OP_INVOKESTATIC)
+        ensure_initialized(t, call.method->owner);
+    call.is_dispatched &= method_dispatch(call.method) != DISPATCH_DIRECT;
+    return call_resolved(t, &call);
+}
+
+bool translate_call(struct translator *t, const struct instruction *instruction)
+{
+    enum opcode opcode = instruction->opcode;
+    if (opcode < OP_INVOKEVIRTUAL || opcode > OP_INVOKEDYNAMIC)
+        return false;
+    const struct constant *ref =
+        opcode == OP_INVOKEDYNAMIC
+            ? constant_of(t, instruction, CONSTANT_INVOKE_DYNAMIC, CONSTANT_INVOKE_DYNAMIC)
+            : constant_of(t, instruction, CONSTANT_METHODREF, CONSTANT_INTERFACE_METHODREF);
+    if (!ref || (opcode == OP_INVOKESTATIC && translate_intrinsic(t, ref->member)))
+        return true;
+
+    struct ir_value *result = invoke(t, instruction, ref->member->method_type);
+    if (result)
+        push(t, result);
+    return true;
+}
