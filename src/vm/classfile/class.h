@@ -9,6 +9,7 @@
 #include "classfile/descriptor.h"
 #include "runtime/object.h"
 #include "util/arena.h"
+#include "util/list.h"
 #include "util/map.h"
 
 #include <stdatomic.h>
@@ -110,7 +111,8 @@ struct field {
 struct exception_handler {
     uint16_t start; /* The parser has checked that start < end <= code_length. */
     uint16_t end;
-    uint16_t handler;             /* Below code_length. */
+    uint16_t handler; /* Below code_length. */
+    uint16_t catch_index;
     struct class_ref *catch_type; /* NULL catches all. The linker resolves those that it can. */
 };
 
@@ -178,6 +180,7 @@ enum class_state {
 struct class
 {
     _Atomic(uint8_t) state; /* An enum class_state. */
+    atomic_bool is_verified;
     bool is_hidden; /* Made by the VM for a call site: no name finds it, no trace shows it. */
     uint16_t flags;
     uint16_t major_version;
@@ -211,6 +214,7 @@ struct class
     struct class_ref_list nest_members;
     struct class_ref_list permitted_subclasses;
     _Atomic(struct class *) nest_host;
+    struct class *host; /* Of a hidden class: the class whose call site it serves. */
 
     /* Linker. An interface has a vtable too, for its list of superinterfaces. */
     struct vtable *vtable;
@@ -278,6 +282,15 @@ bool class_is_subclass(const struct class *class, const struct class *ancestor);
 /* The rule of checkcast, arrays and interfaces included. Neither class needs to be linked. It never
  * loads, throws or allocates in the Java heap. */
 bool class_is_subtype(const struct class *class, const struct class *target);
+
+/* Fills an empty list with the class's superinterfaces, direct or not, each once, nearest first.
+ * Those of its superclasses are among them only if `inherited` is set. */
+void class_list_interfaces(const struct class *class, bool inherited, struct list *interfaces);
+
+/* A class with nothing in it. Only one that was never recorded may be freed. */
+struct class *class_new(struct loader *loader);
+void class_set_name(struct class *class, const struct symbol *name);
+void class_free(struct class *class);
 
 /* The source line of a bytecode offset, or -1. */
 int method_line(const struct method *method, uint32_t offset);

@@ -19,10 +19,14 @@ static struct map_entry *probe(const struct map *map, const void *first, const v
     }
 }
 
-static void grow(struct map *map)
+void map_reserve(struct map *map, size_t count)
 {
+    if (count * 4 <= map->capacity * 3)
+        return;
     struct map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    map->capacity = FIRST_CAPACITY;
+    while (count * 4 > map->capacity * 3)
+        map->capacity *= 2;
     map->entries = vm_calloc(map->capacity, sizeof *map->entries);
     for (size_t i = 0; i < old.capacity; i++) {
         if (old.entries[i].first)
@@ -38,8 +42,7 @@ void *map_get(const struct map *map, const void *first, const void *second)
 
 void **map_slot(struct map *map, const void *first, const void *second)
 {
-    if (map->count * 4 >= map->capacity * 3)
-        grow(map);
+    map_reserve(map, map->count + 1);
     struct map_entry *entry = probe(map, first, second);
     if (!entry->first) {
         *entry = (struct map_entry){first, second, NULL};

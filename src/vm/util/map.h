@@ -23,6 +23,9 @@ void *map_get(const struct map *map, const void *first, const void *second);
 /* The place of the key's value, which is NULL for a new key. Valid until the next call. */
 void **map_slot(struct map *map, const void *first, const void *second);
 
+/* Makes room for this many keys in all. */
+void map_reserve(struct map *map, size_t count);
+
 void map_free(struct map *map);
 
 #endif
