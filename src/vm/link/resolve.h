@@ -33,7 +33,7 @@ struct method *resolve_method(struct thread *thread, struct class *referrer, uin
  * no heap. Throws BootstrapMethodError for a bootstrap method that the VM does not know. */
 struct method *resolve_call_site(struct thread *thread, struct class *referrer, uint16_t index);
 
-/* For a compiler: the same results, but only if they can be had without loading or linking a class.
+/* For a compiler: the same results, linked, but only if they can be had without loading a class.
  * These never throw, collect or run Java code. NULL means "resolve it when it runs". */
 struct class *peek_class(struct thread *thread, struct class_ref *ref);
 struct field *peek_field(struct thread *thread, const struct method *user, uint16_t index,

@@ -17,6 +17,18 @@ struct loader {
 
 extern struct loader boot_loader;
 
+/* What the application loader reads. */
+extern const struct class_path *app_class_path;
+
+/* The loader of a java.lang.ClassLoader, or the boot loader for NULL. */
+struct loader *loader_of(struct object *object);
+
+/* Whether only the boot loader may define a class of this name. */
+static inline bool is_reserved_name(const struct symbol *name)
+{
+    return strncmp(name->text, "java/", strlen("java/")) == 0;
+}
+
 /* The boot loader searches `boot`, and then `rest` unless that is NULL, as under CompileAll. */
 void boot_loader_set_path(const struct class_path *boot, const struct class_path *rest);
 
@@ -27,6 +39,10 @@ struct class *class_load_boot(struct thread *thread, const char *name);
 /* The same, but lets a Java loader's ClassNotFoundException through, and throws one for the boot
  * loader: what Class.forName() wants. */
 struct class *class_for_name(struct thread *thread, struct loader *loader,
+                             const struct symbol *name);
+
+/* The same, but when there is just no such class the VM itself throws nothing. */
+struct class *class_try_load(struct thread *thread, struct loader *loader,
                              const struct symbol *name);
 
 /* What the loader has answered for this name before, or NULL. It neither loads nor throws. */
@@ -45,5 +61,9 @@ struct class *class_array_of(struct thread *thread, struct class *component);
 
 /* The class of `int` for TYPE_INT, and so on. It cannot fail. */
 struct class *class_primitive(enum type_kind kind);
+
+/* Makes a new class's mirror and static fields roots of the collector. */
+void class_register(struct class *class);
+void classes_visit_roots(root_visitor *visit, void *context);
 
 #endif
