@@ -13,6 +13,8 @@ struct array *array_new(struct thread *thread, struct class *array_class, int32_
 struct array *array_new_multi(struct thread *thread, struct class *array_class, int dimensions,
                               const int32_t *lengths);
 
+/* These take the type of the elements. A NULL component stands for a load that has just failed. */
+struct array *array_new_of(struct thread *thread, struct class *component, int32_t length);
 struct array *array_new_primitive(struct thread *thread, enum type_kind element, int32_t length);
 
 /* A shallow copy of an object or an array. */

@@ -1,0 +1,103 @@
+#include "gc/finalizer.h"
+
+#include "runtime/call.h"
+#include "runtime/exception.h"
+
+/* Never held across a safepoint. A blocked thread reads the counts under it, but no object. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static struct list watched;
+static struct list queue;
+static size_t unfinished; /* Those queued, and the one whose finalizer runs. */
+static atomic_bool is_started;
+
+static struct object *take_next(struct thread *thread)
+{
+    thread_block(thread);
+    pthread_mutex_lock(&lock);
+    while (queue.count == 0)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    thread_unblock(thread);
+
+    pthread_mutex_lock(&lock);
+    struct object *object = queue.items[--queue.count];
+    pthread_mutex_unlock(&lock);
+    return object;
+}
+
+static void run_finalizers(struct thread *thread)
+{
+    for (;;) {
+        union value object = {.ref = take_next(thread)};
+        PROTECT(thread, object.ref);
+        /* If the heap has no room for its Thread yet, finalizers are all the more needed. */
+        if (!thread->java_thread && !thread_adopt(thread, "Finalizer", true))
+            exception_clear(thread);
+        call_virtual(thread, "finalize", "()V", &object);
+        exception_clear(thread);
+
+        pthread_mutex_lock(&lock);
+        if (--unfinished == 0)
+            pthread_cond_broadcast(&changed);
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+bool finalizer_watch(struct thread *thread, struct object *object)
+{
+    pthread_mutex_lock(&lock);
+    list_add(&watched, object);
+    pthread_mutex_unlock(&lock);
+    if (atomic_exchange(&is_started, true) || thread_spawn(thread, NULL, true, 0, run_finalizers))
+        return true;
+    is_started = false;
+    return false;
+}
+
+void finalizers_await(struct thread *thread)
+{
+    if (thread->body == run_finalizers)
+        return;
+    thread_block(thread);
+    pthread_mutex_lock(&lock);
+    while (unfinished > 0 && is_started)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    thread_unblock(thread);
+}
+
+void finalizers_visit_queue(root_visitor *visit, void *context)
+{
+    for (size_t i = 0; i < queue.count; i++)
+        visit((struct object **)&queue.items[i], context);
+}
+
+void finalizers_queue_unreachable(bool (*is_live)(const struct object *object))
+{
+    pthread_mutex_lock(&lock);
+    size_t kept = 0;
+    for (size_t i = 0; i < watched.count; i++) {
+        if (is_live(watched.items[i]))
+            watched.items[kept++] = watched.items[i];
+        else
+            list_add(&queue, watched.items[i]);
+    }
+    if (kept < watched.count)
+        pthread_cond_broadcast(&changed);
+    unfinished += watched.count - kept;
+    watched.count = kept;
+    pthread_mutex_unlock(&lock);
+}
+
+static void forward_all(struct list *objects, object_forwarder *forward)
+{
+    for (size_t i = 0; i < objects->count; i++)
+        objects->items[i] = forward(objects->items[i]);
+}
+
+void finalizers_sweep(object_forwarder *forward)
+{
+    forward_all(&watched, forward);
+    forward_all(&queue, forward);
+}

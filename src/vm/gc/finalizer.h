@@ -1,0 +1,19 @@
+/* Finalizers. An object whose class has one is watched from its birth. When a collection finds it
+ * unreachable it is queued and kept, until a daemon thread has called finalize() once. */
+#ifndef VM_GC_FINALIZER_H
+#define VM_GC_FINALIZER_H
+
+#include "runtime/thread.h"
+
+/* Starts the finalizer thread on the first call, and fails only if that cannot be done. */
+bool finalizer_watch(struct thread *thread, struct object *object);
+
+/* Runtime.runFinalization(): waits for the finalizers of all objects that are queued. */
+void finalizers_await(struct thread *thread);
+
+/* For the collector. The sweep updates the watched and the queued alike. */
+void finalizers_visit_queue(root_visitor *visit, void *context);
+void finalizers_queue_unreachable(bool (*is_live)(const struct object *object));
+void finalizers_sweep(object_forwarder *forward);
+
+#endif

@@ -1,0 +1,228 @@
+#include "gc/heap.h"
+
+#include "gc/collector.h"
+#include "runtime/exception.h"
+#include "runtime/options.h"
+#include "runtime/timing.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+/* Large enough that the probes of a refill vanish beside it, and small enough for the cache. */
+#define LARGEST_BUFFER (128 * KIB)
+#define BUFFERS_IN_HEAP 64
+
+#define HUGE_PAGE (2 * MIB)
+#define POISON 0xdb
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Objects lie from `base` to `top`. From `untouched` on, memory is still as zero as it was mapped.
+ */
+static struct {
+    uint8_t *base;
+    uint8_t *top;
+    uint8_t *untouched;
+    uint8_t *other_base; /* With collect_always: where the next collection moves everything. */
+    size_t size;
+    size_t max;
+    unsigned collections;
+} heap;
+
+bool heap_init(size_t initial_size, size_t max_size, bool collect_always)
+{
+    size_t span = align_up(max_size, HUGE_PAGE);
+    size_t reserved = (collect_always ? 2 * span : span) + HUGE_PAGE;
+    uint8_t *memory = reserve_memory(reserved);
+    if (!memory)
+        return false;
+    if (!collector_init(span)) {
+        munmap(memory, reserved);
+        return false;
+    }
+    heap.base = heap.top = heap.untouched = (uint8_t *)align_up((uintptr_t)memory, HUGE_PAGE);
+    heap.other_base = collect_always ? heap.base + span : NULL;
+    heap.max = max_size & ~(size_t)(OBJECT_ALIGNMENT - 1);
+    heap.size = align_up(initial_size < heap.max ? initial_size : heap.max, OBJECT_ALIGNMENT);
+    /* A short program stays within the first small pages; a longer one saves most of its faults. */
+    madvise(heap.base + HUGE_PAGE, span - HUGE_PAGE, MADV_HUGEPAGE);
+    TIMING_SET(COUNTER_HEAP_SIZE, heap.size);
+    return true;
+}
+
+static size_t used(void)
+{
+    return (size_t)(heap.top - heap.base);
+}
+
+static void publish_counts(struct thread *thread)
+{
+    uint64_t count = thread->inline_objects + thread->inline_arrays;
+    if (thread->inline_objects)
+        TIMING_SAMPLE_SKIP(RT_TIMING_NEW_OBJECT, thread->inline_objects);
+    if (thread->inline_arrays)
+        TIMING_SAMPLE_SKIP(RT_TIMING_NEW_ARRAY, thread->inline_arrays);
+    if (count) {
+        TIMING_SAMPLE_SKIP(RT_TIMING_GC_ALLOC, count);
+        TIMING_COUNT(COUNTER_ALLOCATIONS, count);
+    }
+    if (thread->alloc_top != thread->alloc_start)
+        TIMING_COUNT(COUNTER_ALLOCATED_BYTES, thread->alloc_top - thread->alloc_start);
+    thread->inline_objects = thread->inline_arrays = 0;
+    thread->alloc_start = thread->alloc_top;
+}
+
+void heap_retire_buffer(struct thread *thread)
+{
+    publish_counts(thread);
+    thread->alloc_start = thread->alloc_top = thread->alloc_limit = thread->alloc_end = NULL;
+}
+
+/* A collection takes time in proportion to what lives, so the room until the next one grows with
+ * that too: generously while memory is cheap, and then more slowly. */
+static void grow(size_t needed)
+{
+    size_t live = used() + needed;
+    size_t generous = 8 * live < 128 * MIB ? 8 * live : 128 * MIB;
+    size_t wanted = align_up(live + (generous > 2 * live ? generous : 2 * live), MIB);
+    if (wanted > heap.size)
+        heap.size = wanted < heap.max ? wanted : heap.max;
+}
+
+static struct thread *suspend_threads(struct thread *leader)
+{
+    RT_TIMING_ZONE(RT_TIMING_GC_SUSPEND);
+    struct thread *threads = world_stop(leader);
+    for (struct thread *thread = threads; thread; thread = thread->next)
+        heap_retire_buffer(thread);
+    return threads;
+}
+
+static void pause_and_collect(struct thread *leader)
+{
+    RT_TIMING_ZONE(RT_TIMING_GC_TOTAL);
+    struct thread *threads = suspend_threads(leader);
+    uint8_t *destination = heap.other_base ? heap.other_base : heap.base;
+    size_t live = collector_run(threads, heap.base, used(), destination);
+    if (heap.other_base) {
+        heap.other_base = memset(heap.base, POISON, used());
+        heap.untouched = destination + heap.max;
+    }
+    heap.base = destination;
+    heap.top = destination + live;
+    world_resume();
+}
+
+static const char *reason_text(enum vm_counter reason)
+{
+    if (reason == COUNTER_GC_REQUESTED)
+        return "System.gc()";
+    return reason == COUNTER_GC_STRESS ? "Every Allocation" : "Allocation Failure";
+}
+
+/* The caller holds the lock. */
+static void collect(struct thread *thread, enum vm_counter reason, size_t needed)
+{
+    size_t before = used();
+    int64_t start = vm_options.verbose_gc ? vm_uptime() : 0;
+    TIMING_SET(COUNTER_HEAP_USED, before);
+    pause_and_collect(thread);
+    if (needed <= heap.max - used())
+        grow(needed);
+    TIMING_COUNT(COUNTER_COLLECTIONS, 1);
+    TIMING_COUNT(reason, 1);
+    TIMING_SET(COUNTER_HEAP_USED, used());
+    TIMING_SET(COUNTER_HEAP_SIZE, heap.size);
+    if (vm_options.verbose_gc)
+        vm_log_event("gc", vm_uptime() - start, "GC(%u) Pause Full (%s) %zuK->%zuK(%zuK)",
+                     heap.collections, reason_text(reason), before / KIB, used() / KIB,
+                     heap.size / KIB);
+    heap.collections++;
+}
+
+void heap_collect(struct thread *thread)
+{
+    thread_lock(thread, &lock);
+    collect(thread, COUNTER_GC_REQUESTED, 0);
+    pthread_mutex_unlock(&lock);
+}
+
+struct block {
+    uint8_t *start;
+    size_t size;
+    size_t dirty_size; /* The part at its start that has been used before. */
+};
+
+/* A large object gets a block of its own, so that no buffer is given up half empty. */
+static size_t block_size_for(size_t size)
+{
+    size_t buffer = (heap.size / BUFFERS_IN_HEAP) & ~(KIB - 1);
+    buffer = buffer < LARGEST_BUFFER ? buffer : LARGEST_BUFFER;
+    if (heap.other_base || size > buffer / 8)
+        return size;
+    return buffer < heap.size - used() ? buffer : heap.size - used();
+}
+
+static struct block take_block(struct thread *thread, size_t size)
+{
+    struct block block = {0};
+    thread_lock(thread, &lock);
+    if (heap.other_base || size > heap.size - used())
+        collect(thread, heap.other_base ? COUNTER_GC_STRESS : COUNTER_GC_HEAP_FULL, size);
+    if (size <= heap.size - used()) {
+        block = (struct block){heap.top, block_size_for(size), (size_t)(heap.untouched - heap.top)};
+        heap.top += block.size;
+        if (heap.top > heap.untouched)
+            heap.untouched = heap.top;
+        else
+            block.dirty_size = block.size;
+    }
+    pthread_mutex_unlock(&lock);
+    return block;
+}
+
+void *heap_allocate(struct thread *thread, size_t size)
+{
+    RT_TIMING_ZONE(RT_TIMING_GC_ALLOC);
+    struct block block = take_block(thread, size);
+    if (!block.start) {
+        throw_error(thread, "java/lang/OutOfMemoryError", "Java heap space");
+        return NULL;
+    }
+    memset(block.start, 0, block.dirty_size);
+    TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
+    TIMING_COUNT(COUNTER_ALLOCATED_BYTES, size);
+    if (block.size > size) {
+        publish_counts(thread);
+        thread->alloc_start = thread->alloc_top = block.start + size;
+        thread->alloc_limit = thread->alloc_end = block.start + block.size;
+    }
+    return block.start;
+}
+
+struct heap_usage heap_usage(struct thread *thread)
+{
+    thread_lock(thread, &lock);
+    size_t unused = (size_t)(thread->alloc_end - thread->alloc_top);
+    struct heap_usage usage = {used() - unused, heap.size, heap.max};
+    pthread_mutex_unlock(&lock);
+    return usage;
+}
+
+void heap_freeze(struct thread *thread)
+{
+    thread_lock(thread, &lock);
+    for (struct thread *other = world_stop(thread); other; other = other->next)
+        publish_counts(other);
+    TIMING_SET(COUNTER_HEAP_USED, used());
+}
+
+void heap_publish_counts(struct thread *thread)
+{
+    heap_freeze(thread);
+    world_resume();
+    pthread_mutex_unlock(&lock);
+}
