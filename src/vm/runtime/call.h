@@ -14,6 +14,11 @@ union value call_method(struct thread *thread, struct method *method, union valu
 union value call_virtual(struct thread *thread, const char *name, const char *descriptor,
                          union value *args);
 
+/* Calls a method that this very class declares, or a constructor of the receiver's class. */
+union value call_declared(struct thread *thread, const struct class *class, const char *name,
+                          const char *descriptor, union value *args);
+void call_constructor(struct thread *thread, const char *descriptor, union value *args);
+
 /* Calls a static method of a boot class, which it loads and initialises if need be. */
 union value call_static(struct thread *thread, const char *class_name, const char *name,
                         const char *descriptor, union value *args);

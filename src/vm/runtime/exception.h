@@ -16,6 +16,9 @@ bool throw_error(struct thread *thread, const char *class_name, const char *form
     VM_PRINTF(3, 4);
 bool throw_object(struct thread *thread, struct object *exception);
 
+/* Throws an error whose cause is the pending exception. Unlike the others, it may collect. */
+bool throw_with_cause(struct thread *thread, const char *class_name, const char *message);
+
 /* The errors of instructions, in the words that `java` uses. */
 bool throw_null_pointer(struct thread *thread);
 bool throw_division_by_zero(struct thread *thread);
@@ -32,8 +35,8 @@ static inline bool exception_pending(const struct thread *thread)
     return thread->has_exception;
 }
 
-/* Clears the pending exception and returns its object, never NULL. Making one runs Java code and
- * may collect, so the thread's frames must be walkable; they become the stack trace. */
+/* Clears the pending exception and returns its object, never NULL. Making one may
+ * collect, so the thread's frames must be walkable; they become the stack trace. */
 struct object *exception_take(struct thread *thread);
 void exception_clear(struct thread *thread);
 
@@ -41,5 +44,8 @@ void exception_clear(struct thread *thread);
  * is cleared. Neither runs Java code. */
 const char *exception_class_name(struct thread *thread);
 const char *exception_message(struct thread *thread);
+
+/* Whether an exception is pending that is an instance of this boot class. */
+bool exception_is(struct thread *thread, const char *class_name);
 
 #endif

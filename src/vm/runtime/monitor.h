@@ -22,8 +22,12 @@ bool monitor_notify(struct thread *thread, struct object *object, bool all);
 
 int32_t object_identity_hash(struct object *object);
 
-/* For the collector: takes back the monitors that no thread is using, and updates the others.
- * `forward` gives an object's new address, or NULL if it is dead. Call it before objects move. */
-void monitors_sweep(struct object *(*forward)(struct object *object));
+/* For the collector, before objects move: takes back the monitors that no thread is using. */
+void monitors_sweep(object_forwarder *forward);
+
+/* The `thin_lock` for a new thread, or 0 if there are too many; and its return at the thread's end.
+ */
+uint32_t thin_lock_acquire(void);
+void thin_lock_release(uint32_t thin_lock);
 
 #endif

@@ -12,11 +12,11 @@
 #include "runtime/object.h"
 
 #define VOID_VALUE ((union value){.j = 0})
-#define INT_VALUE(value) ((union value){.i = (value)})
-#define LONG_VALUE(value) ((union value){.j = (value)})
-#define FLOAT_VALUE(value) ((union value){.f = (value)})
-#define DOUBLE_VALUE(value) ((union value){.d = (value)})
-#define REF_VALUE(value) ((union value){.ref = (struct object *)(value)})
+#define INT_VALUE(x) ((union value){.i = (x)})
+#define LONG_VALUE(x) ((union value){.j = (x)})
+#define FLOAT_VALUE(x) ((union value){.f = (x)})
+#define DOUBLE_VALUE(x) ((union value){.d = (x)})
+#define REF_VALUE(x) ((union value){.ref = (struct object *)(x)})
 
 /* A table of these ends with an entry of zeroes. */
 struct native {
@@ -28,6 +28,10 @@ struct native {
 
 /* The tables of src/vm/native, ending with NULL. */
 extern const struct native *const library_natives[];
+
+/* The runtime's own. */
+extern const struct native object_natives[], class_natives[], thread_natives[], throwable_natives[],
+    system_natives[], timing_natives[];
 
 /* The function of a method with ACC_NATIVE. Throws UnsatisfiedLinkError if there is none. */
 native_function *native_find(struct thread *thread, struct method *method);

@@ -45,6 +45,9 @@ typedef union value native_function(struct thread *thread, union value *args);
 /* Is given the place of a reference, which may hold NULL, and may change it. */
 typedef void root_visitor(struct object **root, void *context);
 
+/* Gives the address that an object will have after this collection, or NULL if it is dead. */
+typedef struct object *object_forwarder(struct object *object);
+
 /* How one class implements one interface. */
 struct itable_entry {
     const struct class *interface;

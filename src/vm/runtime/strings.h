@@ -8,6 +8,13 @@
 /* Takes UTF-8, standard or modified. A byte that is neither becomes U+FFFD. */
 struct object *string_from_utf8(struct thread *thread, const char *text);
 
+/* "java.lang.String" for java/lang/String, and the way back. */
+struct object *string_from_class_name(struct thread *thread, const struct symbol *name);
+const struct symbol *string_to_class_name(const struct object *string);
+
+/* A String[] of these texts. */
+struct array *string_array_from_utf8(struct thread *thread, char *const *texts, size_t count);
+
 /* The string in standard UTF-8 (but with U+0000 as C0 80), for the caller to free. */
 char *string_to_utf8(const struct object *string);
 
@@ -22,6 +29,10 @@ struct array *string_chars(const struct object *string);
 struct object **string_literal(struct thread *thread, const struct symbol *text);
 
 struct object *string_intern(struct thread *thread, struct object *string);
+
+/* For the collector. Literals are roots; other interned strings die when nothing else holds them.
+ */
 void strings_visit_roots(root_visitor *visit, void *context);
+void strings_sweep(object_forwarder *forward);
 
 #endif

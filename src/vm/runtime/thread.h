@@ -17,7 +17,7 @@
 
 /* The stack below `stack_limit` that is kept for C code: the compiler, the loader, the collector.
  */
-#define STACK_RESERVE ((size_t)256 << 10)
+#define STACK_RESERVE ((size_t)512 << 10)
 
 struct local_root {
     struct object **place;
@@ -46,16 +46,21 @@ struct thread {
     struct object *exception;
     const char *error_class;
     char *error_message;
-    unsigned error_depth; /* How many exception objects the VM is making on this thread. */
 
     struct local_root *local_roots;
     struct object *java_thread;
     struct loading *loading; /* The classes that this thread is defining, innermost first. */
-    bool is_peeking;         /* Loading and linking fail instead of starting: see peek_class(). */
-    uint8_t *alloc_start;
+    bool is_peeking;         /* Loading fails instead of starting: see peek_class(). */
+    uintptr_t stack_end;
+
+    uint8_t *alloc_start; /* Where the bytes begin that have not been counted yet. */
+    uint8_t *alloc_end;   /* The buffer's real end. The limit is lower while a sample is due. */
+    unsigned refills;
+    unsigned samples;
 
     atomic_bool is_blocked;
     bool is_daemon;
+    void (*body)(struct thread *thread);
     struct thread *next;
     struct thread *previous;
 
@@ -70,6 +75,25 @@ struct thread {
 struct thread *thread_attach(void);
 void thread_detach(struct thread *thread);
 
+/* Starts a pthread that runs `body` for this java.lang.Thread. A stack size of 0 is that of -Xss.
+ */
+bool thread_spawn(struct thread *parent, struct object *java_thread, bool is_daemon,
+                  size_t stack_size, void (*body)(struct thread *thread));
+
+/* Starts a bare pthread with room for that much Java stack. Returns an error number. */
+int thread_start_pthread(size_t stack_size, void *(*run)(void *argument), void *argument);
+
+/* Makes the java.lang.Thread of a thread that the VM started itself. */
+bool thread_adopt(struct thread *thread, const char *name, bool is_daemon);
+
+/* Waits until all spawned threads that are no daemons have ended. */
+void threads_await_others(struct thread *thread);
+
+/* The caller holds the heap's lock from the stop to the resumption. In between it is the only
+ * thread that runs, and may follow `next` from the thread that the stop returns. */
+struct thread *world_stop(struct thread *leader);
+void world_resume(void);
+
 /* Stops here for as long as another thread collects. */
 void safepoint_poll(struct thread *thread);
 
@@ -78,6 +102,18 @@ void safepoint_poll(struct thread *thread);
 void thread_block(struct thread *thread);
 void thread_unblock(struct thread *thread);
 void thread_lock(struct thread *thread, pthread_mutex_t *mutex);
+
+/* The ordinals of java.lang.Thread.State. */
+enum thread_status { STATUS_RUNNABLE = 1, STATUS_BLOCKED, STATUS_WAITING, STATUS_TIMED_WAITING };
+
+void thread_set_status(struct thread *thread, enum thread_status status);
+
+/* Waits until the thread is interrupted, `is_notified` is set or, unless it is 0, the time is up.
+ * Whoever brings one of the first two about must then wake the thread. */
+void thread_park(struct thread *thread, int64_t nanoseconds);
+void thread_wake(struct thread *thread);
+void thread_wake_java(struct object *java_thread);
+bool thread_is_interrupted(const struct thread *thread);
 
 /* For recursion in C: throws StackOverflowError and returns false when the stack runs low. */
 bool thread_check_stack(struct thread *thread);
@@ -91,12 +127,7 @@ bool thread_check_stack(struct thread *thread);
     struct local_root name __attribute__((cleanup(local_root_pop))); \
     local_root_push(owner, &(name), (struct object **)&(variable))
 
-static inline void local_root_push(struct thread *thread, struct local_root *root,
-                                   struct object **place)
-{
-    *root = (struct local_root){place, thread->local_roots, thread};
-    thread->local_roots = root;
-}
+void local_root_push(struct thread *thread, struct local_root *root, struct object **place);
 
 static inline void local_root_pop(struct local_root *root)
 {

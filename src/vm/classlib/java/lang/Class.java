@@ -87,9 +87,7 @@ public final class Class<T> implements Serializable {
     }
 
     /** Called by the initialiser of every class that has an assert statement. */
-    public boolean desiredAssertionStatus() {
-        return classLoader != null && "true".equals(System.getProperty("rtvm.assertions"));
-    }
+    public native boolean desiredAssertionStatus();
 
     public String getSimpleName() {
         if (isArray())

@@ -1,0 +1,177 @@
+#include "runtime/timing.h"
+
+#include "classfile/class.h"
+#include "gc/heap.h"
+#include "runtime/exception.h"
+#include "runtime/native.h"
+#include "runtime/options.h"
+#include "runtime/strings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define TIMELINE_EVENTS ((size_t)1 << 20)
+
+int vm_timer_base;
+int vm_counters[VM_COUNTER_COUNT];
+
+static const struct {
+    const char *name;
+    int (*make)(const char *name, enum rt_timing_unit unit);
+    enum rt_timing_unit unit;
+    unsigned roles;
+} counters[VM_COUNTER_COUNT] = {
+    [COUNTER_CODE_SIZE] = {"jit.code_size", rt_timing_gauge, RT_TIMING_BYTES, 0},
+    [COUNTER_CLASSES] = {"load.classes", rt_timing_counter, RT_TIMING_COUNT, 0},
+    [COUNTER_ALLOCATIONS] = {"heap.allocations", rt_timing_counter, RT_TIMING_COUNT,
+                             RT_TIMING_ROLE_ALLOCATIONS},
+    [COUNTER_ALLOCATED_BYTES] = {"heap.allocated", rt_timing_counter, RT_TIMING_BYTES,
+                                 RT_TIMING_ROLE_BYTES},
+    [COUNTER_HEAP_USED] = {"heap.used", rt_timing_gauge, RT_TIMING_BYTES, 0},
+    [COUNTER_HEAP_SIZE] = {"heap.size", rt_timing_gauge, RT_TIMING_BYTES, 0},
+    [COUNTER_LOCK_CONFLICTS] = {"lock.conflicts", rt_timing_counter, RT_TIMING_COUNT,
+                                RT_TIMING_ROLE_LOCK_CONFLICTS},
+    [COUNTER_COLLECTIONS] = {"gc.collections", rt_timing_counter, RT_TIMING_COUNT,
+                             RT_TIMING_ROLE_FULL_GC},
+    [COUNTER_GC_HEAP_FULL] = {"gc.heap_full", rt_timing_counter, RT_TIMING_COUNT,
+                              RT_TIMING_ROLE_FULL_GC_REASON},
+    [COUNTER_GC_REQUESTED] = {"gc.requested", rt_timing_counter, RT_TIMING_COUNT,
+                              RT_TIMING_ROLE_FULL_GC_REASON},
+    [COUNTER_GC_STRESS] = {"gc.stress", rt_timing_counter, RT_TIMING_COUNT,
+                           RT_TIMING_ROLE_FULL_GC_REASON},
+};
+
+static void register_all(void)
+{
+    static const rt_timing_def timers[] = {VM_TIMERS(RT_TIMING_DEF)};
+    vm_timer_base = rt_timing_register(timers, VM_TIMER_COUNT);
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        vm_counters[i] = counters[i].make(counters[i].name, counters[i].unit);
+        if (counters[i].roles)
+            rt_timing_counter_role(vm_counters[i], counters[i].roles);
+    }
+    rt_timing_timer_role(RT_TIMING_JIT_TOTAL, RT_TIMING_ROLE_COMPILATION);
+    rt_timing_timer_role(RT_TIMING_GC_TOTAL, RT_TIMING_ROLE_GC | RT_TIMING_ROLE_GC_PAUSE);
+    rt_timing_timer_role(RT_TIMING_GC_SUSPEND, RT_TIMING_ROLE_GC_SAFEPOINT);
+    rt_timing_timer_role(RT_TIMING_GC_MARK, RT_TIMING_ROLE_GC_MARK);
+    rt_timing_timer_role(RT_TIMING_GC_COMPACT, RT_TIMING_ROLE_GC_SWEEP);
+    rt_timing_timer_options(RT_TIMING_JIT_TOTAL, RT_TIMING_HISTOGRAM);
+    rt_timing_timer_options(RT_TIMING_NEW_OBJECT, RT_TIMING_NOT_SENT);
+    rt_timing_timer_options(RT_TIMING_NEW_ARRAY, RT_TIMING_NOT_SENT);
+    rt_timing_timer_options(RT_TIMING_GC_ALLOC, RT_TIMING_NOT_SENT);
+    rt_timing_enable("-replace");
+}
+
+void timing_init(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_all);
+}
+
+void timing_class_subject(const struct class *class)
+{
+    rt_timing_subject(class_display_name(class).text);
+}
+
+/* The library alone knows its formats, so this has it write a report that nobody reads. */
+static bool is_known_format(const char *format)
+{
+    FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+    if (!nowhere)
+        return true;
+    bool is_known = rt_timing_report(nowhere, format) == 0 || errno != EINVAL;
+    fclose(nowhere);
+    return is_known;
+}
+
+char *timing_configure(const struct options *options)
+{
+    const char *format = options->times_format;
+    if (format && strcasecmp(format, "trace") == 0)
+        rt_timing_timeline(TIMELINE_EVENTS);
+    if (format && !is_known_format(format))
+        return vm_format("Unknown report format '%s'. Use table, tree, flat, summary, long, json, "
+                         "csv, folded, pprof, prometheus, trace or html.",
+                         format);
+    if (options->times_file && rt_timing_output(options->times_file, format) != 0)
+        return vm_format("Cannot write a report to '%s': %s", options->times_file, strerror(errno));
+    return NULL;
+}
+
+void timing_report(const struct options *options)
+{
+    if (options->times_format && !options->times_file)
+        rt_timing_report(stderr, options->times_format);
+    else if (options->print_times)
+        rt_timing_print_time_stats(stderr);
+}
+
+static union value timing_timer(struct thread *thread, union value *args)
+{
+    char *name = string_to_utf8(args[0].ref);
+    int timer = rt_timing_timer(name);
+    if (timer < 0)
+        throw_error(thread, "java/lang/IllegalArgumentException", "cannot make the timer '%s': %s",
+                    name, strerror(errno));
+    free(name);
+    return INT_VALUE(timer);
+}
+
+static union value timing_push(struct thread *thread, union value *args)
+{
+    (void)thread;
+    rt_timing_push(args[0].i);
+    return VOID_VALUE;
+}
+
+static union value timing_pop(struct thread *thread, union value *args)
+{
+    (void)thread;
+    rt_timing_pop(args[0].i);
+    return VOID_VALUE;
+}
+
+static union value begin_measurement(struct thread *thread, union value *args)
+{
+    (void)args;
+    heap_publish_counts(thread);
+    return LONG_VALUE((intptr_t)rt_timing_measure_begin(RT_TIMING_PROCESS));
+}
+
+/* For the caller to free. */
+static char *summary_line(const rt_timing_snapshot *change, const char *message)
+{
+    int length = rt_timing_summary(change, message, NULL, 0);
+    size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *line = vm_calloc(size, 1);
+    rt_timing_summary(change, message, line, size);
+    return line;
+}
+
+static union value end_measurement(struct thread *thread, union value *args)
+{
+    heap_publish_counts(thread);
+    rt_timing_snapshot *change =
+        rt_timing_measure_end((rt_timing_measurement *)(intptr_t)args[0].j);
+    if (!change) {
+        throw_error(thread, "java/lang/OutOfMemoryError", "no memory for a measurement");
+        return VOID_VALUE;
+    }
+    char *message = args[1].ref ? string_to_utf8(args[1].ref) : NULL;
+    char *line = summary_line(change, message);
+    struct object *summary = string_from_utf8(thread, line);
+    free(line);
+    free(message);
+    rt_timing_snapshot_free(change);
+    return REF_VALUE(summary);
+}
+
+const struct native timing_natives[] = {
+    {"rtvm/Timing", "timer0", "(Ljava/lang/String;)I", timing_timer},
+    {"rtvm/Timing", "push", "(I)V", timing_push},
+    {"rtvm/Timing", "pop", "(I)V", timing_pop},
+    {"rtvm/Timing", "beginMeasurement", "()J", begin_measurement},
+    {"rtvm/Timing", "endMeasurement", "(JLjava/lang/String;)Ljava/lang/String;", end_measurement},
+    {0},
+};
