@@ -74,6 +74,10 @@ RT_TIMING_API int rt_timing_register(const rt_timing_def *table, int count);
 /* Finds or makes the timer of that name. Never returns a row of the CACAO table. */
 RT_TIMING_API int rt_timing_timer(const char *name);
 
+/* The same, but a timer that it makes has this label (NULL: the name), and is a share of the timer
+ * `total`, or of none for RT_TIMING_NO_TOTAL. */
+RT_TIMING_API int rt_timing_timer_under(const char *name, const char *label, int total);
+
 /* NULL for a bad index. The name lasts as long as the process. Safe in a signal handler. */
 RT_TIMING_API const char *rt_timing_timer_name(int index);
 
@@ -181,7 +185,7 @@ RT_TIMING_PROBE void rt_timing_time_diff(const struct timespec *a, const struct 
                                          int index);
 
 /* Probe. Adds a time measured elsewhere. A negative figure means "not known", and from then on
- * reports give that figure of the row as unknown. */
+ * reports give that figure of the row as unknown. A count of 1 is a run, for the histogram. */
 RT_TIMING_PROBE void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count);
 
 /* ---- Zones: a stack for each thread and fiber. All of these are probes. ---- */

@@ -37,6 +37,16 @@ static inline bool rtt_ascii_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/* Moves `*text` past leading spaces, and returns the length without those at either end. */
+static inline size_t rtt_trim(const char **text, size_t length)
+{
+    for (; length > 0 && rtt_ascii_space(**text); length--)
+        ++*text;
+    while (length > 0 && rtt_ascii_space((*text)[length - 1]))
+        length--;
+    return length;
+}
+
 /* Whether the first `length` bytes agree in all but case. `b` must have that many. */
 static inline bool rtt_starts_alike(const char *a, const char *b, size_t length)
 {

@@ -91,7 +91,7 @@ static void merge_totals(rt_timing_snapshot *into, const rt_timing_snapshot *fro
 }
 
 /* CPU time and wall time are never added: of two kinds of histogram, the first stays. */
-static bool merge_histogram(rt_timing_snapshot *into, int timer, const rt_timing_histogram *from)
+bool rtt_merge_histogram(rt_timing_snapshot *into, int timer, const rt_timing_histogram *from)
 {
     rt_timing_histogram *histogram = rtt_snapshot_histogram(into, timer, from->is_wall);
     if (!histogram || histogram->is_wall != from->is_wall)
@@ -130,7 +130,7 @@ static bool merge_timer(rt_timing_snapshot *into, int *position, const rt_timing
     } else {
         return false;
     }
-    if (from->histogram && !merge_histogram(into, *position, from->histogram))
+    if (from->histogram && !rtt_merge_histogram(into, *position, from->histogram))
         return false;
     rt_timing_location *location = &into->timers[*position].location;
     if (location->file)

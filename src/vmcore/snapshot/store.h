@@ -78,6 +78,7 @@ bool rtt_store_trim_subjects(rt_timing_snapshot *snapshot);
 bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from);
 int *rtt_merge_timers(rt_timing_snapshot *into, const rt_timing_snapshot *from);
 bool rtt_merge_counters(rt_timing_snapshot *into, const rt_timing_snapshot *from);
+bool rtt_merge_histogram(rt_timing_snapshot *into, int timer, const rt_timing_histogram *from);
 bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from, const int *timers,
                         int64_t since_ns);
 bool rtt_clocks_agree(const rt_timing_snapshot *a, const rt_timing_snapshot *b);

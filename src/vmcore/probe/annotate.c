@@ -1,0 +1,79 @@
+/* Texts and subjects, attached to the innermost zone. */
+#include "probe/dispatch.h"
+#include "probe/subject.h"
+#include "probe/timeline.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+
+static const uint64_t ANNOTATE_SHOWN = RTT_FRAME_EVENT | RTT_FRAME_SENT;
+
+static void annotate_show(struct rtt_record *record, const char *text, size_t length)
+{
+    struct rtt_frame *frame = record->top;
+    if (frame->tag / RTT_FRAME_ONE_TEXT == RT_TIMING_MAX_TEXTS) {
+        rtt_problem(RTT_TOO_MUCH_TEXT, rtt_frame_timer(frame));
+        return;
+    }
+    frame->tag += RTT_FRAME_ONE_TEXT;
+    if (frame->tag & RTT_FRAME_EVENT)
+        rtt_timeline_text(record, frame, text, length);
+    rtt_send_text(frame, text, length);
+}
+
+/* With `arguments`, the text is a format. */
+static void annotate_zone(bool is_subject, const char *text, va_list *arguments)
+{
+    struct rtt_record *record = rtt_enter();
+    if (!record)
+        return;
+    const struct rtt_frame *frame = record->top;
+    if (!text) {
+        rtt_problem(RTT_BAD_ARGUMENT, 0);
+    } else if (frame == record->bottom) {
+        rtt_problem(RTT_NO_ZONE, 0);
+    } else if (rtt_frame_is_timed(frame) && (is_subject || frame->tag & ANNOTATE_SHOWN)) {
+        /* One byte more than is kept shows whether the cut falls inside a character. */
+        char copy[RT_TIMING_MAX_TEXT + 2] = "";
+        int saved = errno;
+        if (arguments)
+            vsnprintf(copy, sizeof copy, text, *arguments);
+        else
+            memcpy(copy, text, strnlen(text, sizeof copy - 1));
+        errno = saved;
+        size_t length = rtt_cut_length(copy, RT_TIMING_MAX_TEXT);
+        copy[length] = '\0';
+        if (is_subject)
+            rtt_begin_subject(record, copy, length);
+        if (frame->tag & ANNOTATE_SHOWN)
+            annotate_show(record, copy, length);
+    }
+    rtt_leave(record);
+}
+
+void rt_timing_text(const char *text)
+{
+    annotate_zone(false, text, NULL);
+}
+
+void rt_timing_subject(const char *key)
+{
+    annotate_zone(true, key, NULL);
+}
+
+void rt_timing_textf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    annotate_zone(false, format, &arguments);
+    va_end(arguments);
+}
+
+void rt_timing_subjectf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    annotate_zone(true, format, &arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,24 @@
+/* Passing probes on to the attached back ends. */
+#ifndef RTT_DISPATCH_H
+#define RTT_DISPATCH_H
+
+#include "probe/record.h"
+
+/* A set of back ends, as the flags of a frame that has been sent to them. */
+#define RTT_EVERY_BACKEND RTT_FRAME_SENT
+
+bool rtt_has_backends(void);
+
+void rtt_send_begin(struct rtt_frame *frame, uint64_t backends);
+void rtt_send_end(const struct rtt_frame *frame, uint64_t backends);
+void rtt_send_text(const struct rtt_frame *frame, const char *text, size_t length);
+void rtt_send_counter(int counter, const char *name, enum rt_timing_unit unit, int64_t value);
+
+/* Before and after a switch, for the stack that is running. */
+void rtt_send_stack_left(const struct rtt_record *record);
+void rtt_send_stack_entered(struct rtt_record *record);
+
+/* The running stack is about to be emptied without having been entered. */
+void rtt_send_stack_dropped(struct rtt_record *record);
+
+#endif

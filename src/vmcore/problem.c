@@ -1,0 +1,140 @@
+#include "problem.h"
+
+#include "cell.h"
+#include "hooks.h"
+#include "snapshot/snapshot.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum problem_detail { DETAIL_NONE, DETAIL_NUMBER, DETAIL_TIMER, DETAIL_ERRNO };
+
+static const struct {
+    const char *kind, *message;
+    enum problem_detail detail;
+} problem_texts[RTT_PROBLEM_KINDS] = {
+    [RTT_BAD_INDEX] = {"bad-index", "bad index, which no timer has", DETAIL_NUMBER},
+    [RTT_BAD_COUNTER] = {"bad-counter", "bad index for that kind of counter", DETAIL_NUMBER},
+    [RTT_BAD_ARGUMENT] = {"bad-argument", "a probe got a null or negative argument", DETAIL_NONE},
+    [RTT_BAD_INTERVAL] = {"negative-interval", "negative or impossible interval", DETAIL_TIMER},
+    [RTT_STRAY_POP] = {"stray-pop", "pop of a zone that is not open", DETAIL_TIMER},
+    [RTT_MISMATCHED_POP] = {"mismatched-pop", "pop of a zone that is not the innermost",
+                            DETAIL_TIMER},
+    [RTT_NO_ZONE] = {"no-zone", "next, text or subject with no zone open", DETAIL_NONE},
+    [RTT_TOO_DEEP] = {"too-deep", "zone past the stack's depth limit, not timed", DETAIL_TIMER},
+    [RTT_STRAY_STOP] = {"stray-stop", "stop without a start", DETAIL_TIMER},
+    [RTT_DOUBLE_START] = {"double-start", "start of a stopwatch that is running", DETAIL_TIMER},
+    [RTT_TOO_MANY_STOPWATCHES] = {"too-many-stopwatches", "stopwatch past the limit, not timed",
+                                  DETAIL_TIMER},
+    [RTT_TOO_MUCH_TEXT] = {"too-much-text", "text or subject past the limit, left out",
+                           DETAIL_TIMER},
+    [RTT_FIBER_IN_USE] = {"fiber-in-use", "switch to, or free of, a fiber that another thread runs",
+                          DETAIL_NONE},
+    [RTT_PHASE_OVERLAP] = {"phase-overlap", "phases overlap: one began inside another",
+                           DETAIL_TIMER},
+    [RTT_PROBE_DROPPED] = {"probe-dropped", "probe dropped: it interrupted another on its thread",
+                           DETAIL_NONE},
+    [RTT_NO_MEMORY] = {"no-memory", "out of memory: a probe was not recorded", DETAIL_NONE},
+    [RTT_CLOCK_FAILED] = {"clock-failed", "the clock failed, and time stood still", DETAIL_NONE},
+    [RTT_WRITE_FAILED] = {"write-failed", "a report could not be written", DETAIL_ERRNO},
+};
+
+static struct {
+    rtt_cell count;
+    rtt_cell first; /* the first detail, plus PROBLEM_SEEN */
+} problem_seen[RTT_PROBLEM_KINDS];
+
+static const int64_t PROBLEM_SEEN = (int64_t)1 << 40;
+
+static atomic_bool problem_strict;
+
+static void problem_describe(enum rtt_problem_kind kind, int detail, char *text, size_t size)
+{
+    const char *message = problem_texts[kind].message, *name = NULL;
+    if (problem_texts[kind].detail == DETAIL_TIMER)
+        name = rt_timing_timer_name(detail);
+    else if (problem_texts[kind].detail == DETAIL_ERRNO)
+        name = strerror(detail);
+    if (name)
+        snprintf(text, size, "%s: %s", message, name);
+    else if (problem_texts[kind].detail != DETAIL_NONE)
+        snprintf(text, size, "%s: %d", message, detail);
+    else
+        snprintf(text, size, "%s", message);
+}
+
+void rtt_problem(enum rtt_problem_kind kind, int detail)
+{
+    int64_t unseen = 0;
+    atomic_compare_exchange_strong(&problem_seen[kind].first, &unseen, PROBLEM_SEEN + detail);
+    atomic_fetch_add(&problem_seen[kind].count, 1);
+    /* A signal that lands in a probe is nobody's fault. */
+    if (RTT_GET(problem_strict) && kind != RTT_PROBE_DROPPED) {
+        char text[512];
+        problem_describe(kind, detail, text, sizeof text);
+        rtt_warn("strict mode: %s", text);
+        abort();
+    }
+}
+
+void rtt_note_write_failure(int error)
+{
+    rtt_problem(RTT_WRITE_FAILED, error);
+}
+
+void rt_timing_strict(int on)
+{
+    RTT_PUT(problem_strict, on != 0);
+}
+
+bool rtt_problems_collect(rt_timing_snapshot *snapshot)
+{
+    for (int kind = 0; kind < RTT_PROBLEM_KINDS; kind++) {
+        int64_t count = RTT_PEEK(problem_seen[kind].count);
+        if (count == 0)
+            continue;
+        char text[512];
+        problem_describe(kind, (int)(RTT_PEEK(problem_seen[kind].first) - PROBLEM_SEEN), text,
+                         sizeof text);
+        rt_timing_problem *problem = rtt_snapshot_problem(snapshot, problem_texts[kind].kind, text);
+        if (!problem)
+            return false;
+        problem->count = count;
+    }
+    return true;
+}
+
+void rtt_problems_clear(void)
+{
+    for (int kind = 0; kind < RTT_PROBLEM_KINDS; kind++) {
+        RTT_PUT(problem_seen[kind].count, 0);
+        RTT_PUT(problem_seen[kind].first, 0);
+    }
+}
+
+/* Not through stdio, whose lock the host may hold. */
+void rtt_warn(const char *format, ...)
+{
+    int saved = errno;
+    char line[2048] = "rt-timing: ";
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length - 1, format, arguments);
+    va_end(arguments);
+    for (; line[length]; length++)
+        if ((unsigned char)line[length] < ' ')
+            line[length] = '?';
+    line[length++] = '\n';
+    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR)
+        continue;
+    errno = saved;
+}
+
+int rtt_fail(int error)
+{
+    errno = error;
+    return -1;
+}

@@ -1,0 +1,63 @@
+/* The process's timers. They are only ever added, and each is complete before it is published, so
+ * probes and snapshots read them with no lock, and a fork at any moment finds them whole. */
+#ifndef RTT_REGISTRY_H
+#define RTT_REGISTRY_H
+
+#include "arena.h"
+#include "cell.h"
+#include "rt-timing.h"
+
+#include <pthread.h>
+
+/* All that a probe needs to know of a timer, in one byte. 0: there is no such timer. */
+enum {
+    RTT_MODE_ON = 1,
+    RTT_MODE_OFF = 2, /* never with another bit */
+    RTT_MODE_TIMELINE = 4,
+    RTT_MODE_HISTOGRAM = 8,
+    RTT_MODE_PHASE = 16,
+    RTT_MODE_SENT = 32,
+    RTT_MODE_USAGE = 64
+};
+
+extern RTT_LOCAL _Atomic uint8_t rtt_modes[RT_TIMING_MAX_TIMERS];
+
+RTT_INLINE unsigned rtt_mode(int index)
+{
+    return RTT_LIKELY((unsigned)index < RT_TIMING_MAX_TIMERS) ? RTT_PEEK(rtt_modes[index]) : 0;
+}
+
+/* What the user can switch for each timer. */
+enum rtt_switch { RTT_SWITCH_ENABLED, RTT_SWITCH_SENT, RTT_SWITCHES };
+enum rtt_choice { RTT_UNCHOSEN, RTT_CHOSEN_ON, RTT_CHOSEN_OFF };
+
+struct rtt_timer {
+    const char *name, *label;
+    int total;  /* an index, or RT_TIMING_NO_TOTAL */
+    int family; /* the end of its chain of totals, which may be itself */
+    int next_in_bucket;
+    uint8_t choices[RTT_SWITCHES]; /* under the lock */
+    atomic_uint options, roles, colour;
+    const rt_timing_location *_Atomic location;
+};
+
+int rtt_timer_count(void);
+struct rtt_timer *rtt_timer(int index);
+
+/* Held to change timers, counters and settings, and never by a probe. It guards the arena. */
+extern RTT_LOCAL pthread_mutex_t rtt_registry_lock;
+extern RTT_LOCAL struct rtt_arena rtt_registry_arena;
+
+/* Starts the library, then takes the lock. */
+void rtt_lock_registry(void);
+void rtt_unlock_registry(void);
+
+/* The caller of these holds the lock, or is starting the library. */
+void rtt_add_cacao_table(void);
+void rtt_refresh_mode(int index);
+void rtt_add_to_every_mode(unsigned bits);
+
+/* 0, or why the text cannot be a name. */
+int rtt_check_name(const char *name);
+
+#endif

@@ -1,0 +1,16 @@
+/* Lists such as "-gc, +jit", which switch timers by name, now and when they are made later. */
+#ifndef RTT_SELECTION_H
+#define RTT_SELECTION_H
+
+#include "registry.h"
+
+/* For these two the caller holds the registry's lock, or is starting the library. */
+void rtt_apply_rules(struct rtt_timer *timer);
+void rtt_read_selection_settings(void);
+
+/* A name in a setting is known to be wrong only once the host has made all its timers. So each
+ * snapshot lists those that are still unknown, and so does a warning at exit. */
+bool rtt_unknown_names_collect(rt_timing_snapshot *snapshot);
+void rtt_warn_of_unknown_names(void);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef RTT_TAKE_H
+#define RTT_TAKE_H
+
+#include "rt-timing.h"
+
+/* As rt_timing_snapshot_take, with the CACAO rows whether or not they have been fed. */
+rt_timing_snapshot *rtt_take_with_cacao_rows(void);
+
+void rtt_snapshots_forked(void);
+
+#endif
