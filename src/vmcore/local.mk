@@ -40,8 +40,8 @@ librt_timing_la_SOURCES = \
 	src/vmcore/probe/subject.h \
 	src/vmcore/probe/timeline.c \
 	src/vmcore/probe/timeline.h \
-	src/vmcore/probe/tree.c \
-	src/vmcore/probe/tree.h \
+	src/vmcore/probe/calltree.c \
+	src/vmcore/probe/calltree.h \
 	src/vmcore/probe/zone.c \
 	src/vmcore/snapshot/build.c \
 	src/vmcore/snapshot/capture.c \

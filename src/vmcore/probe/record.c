@@ -1,9 +1,9 @@
 /* Giving each thread a record, and taking it back. */
 #include "probe/record.h"
 
+#include "probe/calltree.h"
 #include "probe/stack.h"
 #include "probe/timeline.h"
-#include "probe/tree.h"
 #include "snapshot/snapshot.h"
 #include "start.h"
 #include "text.h"

@@ -15,7 +15,8 @@
 /* What is charged to the innermost zone. Wall time is CPU time plus waiting. */
 enum rtt_charge { RTT_CPU, RTT_WAIT, RTT_USER, RTT_SYSTEM, RTT_BYTES, RTT_CHARGES };
 
-/* A path of the call tree. The links are atomic because spilled nodes are reused (see tree.c). */
+/* A path of the call tree. The links are atomic because spilled nodes are reused (see calltree.c).
+ */
 struct rtt_node {
     struct rtt_node *_Atomic parent;
     atomic_int timer;

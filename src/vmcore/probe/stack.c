@@ -3,11 +3,11 @@
  * tree's root to the current node. */
 #include "probe/stack.h"
 
+#include "probe/calltree.h"
 #include "probe/dispatch.h"
 #include "probe/row.h"
 #include "probe/subject.h"
 #include "probe/timeline.h"
-#include "probe/tree.h"
 #include "text.h"
 
 void rtt_begin_stack(struct rtt_record *record, struct rtt_frame *bottom)

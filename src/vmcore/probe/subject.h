@@ -5,6 +5,8 @@
 #include "probe/record.h"
 #include "snapshot/snapshot.h"
 
+struct rtt_subject_table;
+
 /* Names the subject of the top frame, which is timed. `length` is within the limit. */
 void rtt_begin_subject(struct rtt_record *record, const char *key, size_t length);
 

@@ -1,9 +1,9 @@
 /* The zone probes. Each has a quick way, which calls nothing and saves no register, for a plain
  * zone on a known path while the counter can be believed. It changes nothing until it is sure to
  * finish, and otherwise starts again in stack.c. */
+#include "probe/calltree.h"
 #include "probe/stack.h"
 #include "probe/timeline.h"
-#include "probe/tree.h"
 #include "start.h"
 
 /* The depth that a dropped push reports: unwinding to it closes nothing. */

@@ -2,3 +2,4 @@ librt_timing_la_SOURCES += \
 	src/vmcore/task/names.c \
 	src/vmcore/task/symbols.c \
 	src/vmcore/task/symbols.h
+librt_timing_la_SOURCES += src/vmcore/task/task.c

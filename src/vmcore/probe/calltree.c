@@ -1,21 +1,21 @@
 /* The tree is bounded. A path that does not fit gets a spilled node, which lives only while its
  * zone is open. When that ends, the node's time goes to the rows of the timers that it counted for,
  * and to its parent as "folded", so the flat figures stay exact. */
-#include "probe/tree.h"
+#include "probe/calltree.h"
 
 #include "probe/row.h"
 
 #include <errno.h>
 
-enum { TREE_MAX_DEPTH = 128, TREE_MAX_PATHS = 1 << 24 };
+enum { CALLTREE_MAX_DEPTH = 128, CALLTREE_MAX_PATHS = 1 << 24 };
 
-static atomic_int tree_path_limit = 4096;
+static atomic_int calltree_path_limit = 4096;
 
 int rt_timing_limit_paths(int paths)
 {
-    if (paths < 0 || paths > TREE_MAX_PATHS)
+    if (paths < 0 || paths > CALLTREE_MAX_PATHS)
         return rtt_fail(EINVAL);
-    RTT_PUT(tree_path_limit, paths);
+    RTT_PUT(calltree_path_limit, paths);
     return 0;
 }
 
@@ -29,7 +29,7 @@ void rtt_plant_tree(struct rtt_record *record, struct rtt_node **first_slots)
     RTT_PUT(record->node_count, 1);
 }
 
-static bool tree_is_share_of(int timer, int total)
+static bool calltree_is_share_of(int timer, int total)
 {
     while (timer != total && timer != RT_TIMING_NO_TOTAL)
         timer = rtt_timer(timer)->total;
@@ -37,7 +37,7 @@ static bool tree_is_share_of(int timer, int total)
 }
 
 /* Works out, once for the path, which figures its time counts for. */
-static void tree_place(struct rtt_node *node, struct rtt_node *parent, int timer)
+static void calltree_place(struct rtt_node *node, struct rtt_node *parent, int timer)
 {
     int family = rtt_timer(timer)->family;
     uint64_t family_bit = (uint64_t)1 << family % 64;
@@ -51,7 +51,7 @@ static void tree_place(struct rtt_node *node, struct rtt_node *parent, int timer
         outermost = other != timer;
     }
     /* Opening a total again takes nothing from the row of it that is open. */
-    bool holds = previous_holder < 0 || !tree_is_share_of(previous_holder, timer);
+    bool holds = previous_holder < 0 || !calltree_is_share_of(previous_holder, timer);
     RTT_PUT(node->holder, holds ? timer : previous_holder);
     RTT_PUT(node->previous_holder, previous_holder);
     RTT_PUT(node->outermost, outermost);
@@ -61,7 +61,7 @@ static void tree_place(struct rtt_node *node, struct rtt_node *parent, int timer
     node->open_families = parent->open_families | family_bit;
 }
 
-static void tree_index(struct rtt_record *record, struct rtt_node *node)
+static void calltree_index(struct rtt_record *record, struct rtt_node *node)
 {
     unsigned slot = RTT_GET(node->parent)->salt + (unsigned)RTT_GET(node->timer);
     while (record->slots[slot & record->slot_mask])
@@ -69,7 +69,7 @@ static void tree_index(struct rtt_record *record, struct rtt_node *node)
     record->slots[slot & record->slot_mask] = node;
 }
 
-static bool tree_grow_slots(struct rtt_record *record)
+static bool calltree_grow_slots(struct rtt_record *record)
 {
     size_t count = 2 * ((size_t)record->slot_mask + 1);
     struct rtt_node **slots = rtt_record_alloc(record, count * sizeof *slots);
@@ -78,34 +78,34 @@ static bool tree_grow_slots(struct rtt_record *record)
     record->slots = slots;
     record->slot_mask = (unsigned)count - 1;
     for (struct rtt_node *node = RTT_GET(record->root.next); node; node = RTT_GET(node->next))
-        tree_index(record, node);
+        calltree_index(record, node);
     return true;
 }
 
-static struct rtt_node *tree_add(struct rtt_record *record, struct rtt_node *parent, int timer)
+static struct rtt_node *calltree_add(struct rtt_record *record, struct rtt_node *parent, int timer)
 {
     int id = RTT_GET(record->node_count);
-    if ((unsigned)id > record->slot_mask / 3 && !tree_grow_slots(record))
+    if ((unsigned)id > record->slot_mask / 3 && !calltree_grow_slots(record))
         return NULL;
     struct rtt_node *node = rtt_record_alloc(record, sizeof *node);
     if (!node)
         return NULL;
-    tree_place(node, parent, timer);
+    calltree_place(node, parent, timer);
     node->id = id;
     node->salt = (unsigned)id * 2654435761U >> 7;
-    tree_index(record, node);
+    calltree_index(record, node);
     RTT_PUT(record->last_node->next, node);
     record->last_node = node;
     RTT_PUT(record->node_count, id + 1);
     return node;
 }
 
-static struct rtt_spill *tree_spill_of(const struct rtt_record *record, int timer)
+static struct rtt_spill *calltree_spill_of(const struct rtt_record *record, int timer)
 {
     return RTT_GET(rtt_find_row(record, timer)->spill);
 }
 
-static bool tree_prepare_spill(struct rtt_record *record, int timer)
+static bool calltree_prepare_spill(struct rtt_record *record, int timer)
 {
     struct rtt_row *row = rtt_row(record, timer);
     if (row && !RTT_GET(row->spill))
@@ -113,8 +113,8 @@ static bool tree_prepare_spill(struct rtt_record *record, int timer)
     return row && RTT_GET(row->spill);
 }
 
-static struct rtt_node *tree_add_spilled(struct rtt_record *record, struct rtt_node *parent,
-                                         int timer)
+static struct rtt_node *calltree_add_spilled(struct rtt_record *record, struct rtt_node *parent,
+                                             int timer)
 {
     if (!RTT_GET(record->spilled))
         RTT_PUT(record->spilled, rtt_record_alloc(record, RTT_STACK_FRAMES * sizeof *parent));
@@ -123,10 +123,10 @@ static struct rtt_node *tree_add_spilled(struct rtt_record *record, struct rtt_n
     int count = RTT_GET(record->spilled_count);
     struct rtt_node *node = &RTT_GET(record->spilled)[count];
     node->spilled = true;
-    tree_place(node, parent, timer);
+    calltree_place(node, parent, timer);
     int previous_holder = RTT_GET(node->previous_holder);
-    if (!tree_prepare_spill(record, timer) ||
-        (previous_holder >= 0 && !tree_prepare_spill(record, previous_holder)))
+    if (!calltree_prepare_spill(record, timer) ||
+        (previous_holder >= 0 && !calltree_prepare_spill(record, previous_holder)))
         return NULL;
     RTT_PUT(record->spilled_count, count + 1);
     return node;
@@ -135,8 +135,8 @@ static struct rtt_node *tree_add_spilled(struct rtt_record *record, struct rtt_n
 struct rtt_node *rtt_descend(struct rtt_record *record, int timer)
 {
     struct rtt_node *parent = RTT_GET(record->current);
-    if (parent->spilled || parent->depth >= TREE_MAX_DEPTH)
-        return tree_add_spilled(record, parent, timer);
+    if (parent->spilled || parent->depth >= CALLTREE_MAX_DEPTH)
+        return calltree_add_spilled(record, parent, timer);
     struct rtt_node *node = rtt_find_child(record, parent, timer);
     if (node)
         return node;
@@ -144,9 +144,9 @@ struct rtt_node *rtt_descend(struct rtt_record *record, int timer)
     /* A timer's first path is free: it takes no more memory than its spilled figures would. */
     uint8_t *paths = &record->tables->has_path[timer / 8], bit = 1 << timer % 8;
     bool is_repeat = *paths & bit;
-    if (is_repeat && record->repeat_paths >= RTT_GET(tree_path_limit))
-        return tree_add_spilled(record, parent, timer);
-    node = tree_add(record, parent, timer);
+    if (is_repeat && record->repeat_paths >= RTT_GET(calltree_path_limit))
+        return calltree_add_spilled(record, parent, timer);
+    node = calltree_add(record, parent, timer);
     if (node) {
         record->repeat_paths += is_repeat;
         *paths |= bit;
@@ -154,34 +154,34 @@ struct rtt_node *rtt_descend(struct rtt_record *record, int timer)
     return node;
 }
 
-static int64_t tree_drain(rtt_cell *cell)
+static int64_t calltree_drain(rtt_cell *cell)
 {
     int64_t value = RTT_GET(*cell);
     RTT_PUT(*cell, 0);
     return value;
 }
 
-static void tree_fold(struct rtt_record *record, struct rtt_node *node, struct rtt_node *parent)
+static void calltree_fold(struct rtt_record *record, struct rtt_node *node, struct rtt_node *parent)
 {
     int timer = RTT_GET(node->timer), previous_holder = RTT_GET(node->previous_holder);
-    struct rtt_spill *spill = tree_spill_of(record, timer);
-    int64_t total_ns = RTT_GET(node->self[RTT_CPU]) + tree_drain(&node->folded_ns);
-    int64_t wait_ns = RTT_GET(node->self[RTT_WAIT]) + tree_drain(&node->folded_wait_ns);
-    int64_t count = tree_drain(&node->count);
+    struct rtt_spill *spill = calltree_spill_of(record, timer);
+    int64_t total_ns = RTT_GET(node->self[RTT_CPU]) + calltree_drain(&node->folded_ns);
+    int64_t wait_ns = RTT_GET(node->self[RTT_WAIT]) + calltree_drain(&node->folded_wait_ns);
+    int64_t count = calltree_drain(&node->count);
     for (int charge = 0; charge < RTT_CHARGES; charge++)
-        rtt_bump(&spill->self[charge], tree_drain(&node->self[charge]));
+        rtt_bump(&spill->self[charge], calltree_drain(&node->self[charge]));
     rtt_bump(&spill->count, count);
-    rtt_raise(&rtt_find_row(record, timer)->longest_ns, tree_drain(&node->longest_ns));
+    rtt_raise(&rtt_find_row(record, timer)->longest_ns, calltree_drain(&node->longest_ns));
     if (RTT_GET(node->outermost)) {
         rtt_bump(&spill->total_ns, total_ns);
         rtt_bump(&spill->total_wait_ns, wait_ns);
     }
-    rtt_bump(&tree_spill_of(record, RTT_GET(node->holder))->held_ns, total_ns);
+    rtt_bump(&calltree_spill_of(record, RTT_GET(node->holder))->held_ns, total_ns);
     if (previous_holder >= 0)
-        rtt_bump(&tree_spill_of(record, previous_holder)->held_ns, -total_ns);
+        rtt_bump(&calltree_spill_of(record, previous_holder)->held_ns, -total_ns);
     rtt_bump(&parent->folded_ns, total_ns);
     rtt_bump(&parent->folded_wait_ns, wait_ns);
-    rtt_bump(&parent->folded_count, count + tree_drain(&node->folded_count));
+    rtt_bump(&parent->folded_count, count + calltree_drain(&node->folded_count));
 }
 
 void rtt_ascend(struct rtt_record *record)
@@ -191,7 +191,7 @@ void rtt_ascend(struct rtt_record *record)
     if (!node->spilled)
         return;
     rtt_turn_version(&record->spill_version);
-    tree_fold(record, node, parent);
+    calltree_fold(record, node, parent);
     RTT_PUT(record->spilled_count, RTT_GET(record->spilled_count) - 1);
     rtt_turn_version(&record->spill_version);
 }

@@ -1,6 +1,6 @@
 /* A record's call tree. */
-#ifndef RTT_TREE_H
-#define RTT_TREE_H
+#ifndef RTT_CALLTREE_H
+#define RTT_CALLTREE_H
 
 #include "probe/record.h"
 
