@@ -28,6 +28,9 @@ UNINSTALL_HOOKS =
 CLEAN_HOOKS =
 BENCHMARKS =
 
+# Sources that scripts/lint cannot parse without the headers that their own CI step installs.
+LINTED_ELSEWHERE =
+
 include src/vmcore/local.mk
 include src/vm/local.mk
 include src/tools/local.mk

@@ -1,3 +1,24 @@
+EXTRA_PROGRAMS += bench/probes bench/probes-shared bench/accuracy bench/soak
+BENCHMARKS += bench-probes bench-accuracy bench-soak
+
+bench_probes_SOURCES = bench/probes.c bench/bench.h
+bench_probes_LDADD = librt-timing.la
+bench_probes_LDFLAGS = -static
+bench_probes_shared_SOURCES = $(bench_probes_SOURCES)
+bench_probes_shared_LDADD = librt-timing.la
+bench_accuracy_LDADD = librt-timing.la
+bench_soak_LDADD = librt-timing.la
+
+bench-probes: bench/probes bench/probes-shared
+	@echo 'With the static library:'; bench/probes
+	@echo; echo 'With the shared library:'; bench/probes-shared
+
+bench-accuracy: bench/accuracy
+	@bench/accuracy
+
+bench-soak: bench/soak
+	@bench/soak
+
 include bench/vm/local.mk
 include bench/tools/local.mk
 include bench/adapters/local.mk
