@@ -151,38 +151,38 @@ struct byte_buffer writer_finish(struct class_writer *writer, uint16_t flags)
     return (struct byte_buffer){0};
 }
 
-void emit_op(struct class_writer *writer, enum opcode opcode)
+void writer_op(struct class_writer *writer, enum opcode opcode)
 {
     put_u1(&writer->code, opcode);
 }
 
-void emit_op_with_byte(struct class_writer *writer, enum opcode opcode, uint8_t operand)
+void writer_op_with_byte(struct class_writer *writer, enum opcode opcode, uint8_t operand)
 {
-    emit_op(writer, opcode);
+    writer_op(writer, opcode);
     put_u1(&writer->code, operand);
 }
 
 static void emit_op_with_index(struct class_writer *writer, enum opcode opcode, uint16_t index)
 {
-    emit_op(writer, opcode);
+    writer_op(writer, opcode);
     put_u2(&writer->code, index);
 }
 
-void emit_class_op(struct class_writer *writer, enum opcode opcode, const char *class_name)
+void writer_class_op(struct class_writer *writer, enum opcode opcode, const char *class_name)
 {
     emit_op_with_index(writer, opcode, add_class(writer, class_name));
 }
 
-void emit_string(struct class_writer *writer, const char *text, size_t length)
+void writer_string(struct class_writer *writer, const char *text, size_t length)
 {
     uint16_t index = add_single(writer, CONSTANT_STRING, add_text(writer, text, length));
     emit_op_with_index(writer, OP_LDC_W, index);
 }
 
-void emit_constant(struct class_writer *writer, const struct constant *constant)
+void writer_constant(struct class_writer *writer, const struct constant *constant)
 {
     if (constant->tag == CONSTANT_STRING) {
-        emit_string(writer, constant->symbol->text, constant->symbol->length);
+        writer_string(writer, constant->symbol->text, constant->symbol->length);
         return;
     }
     bool is_wide = constant->tag == CONSTANT_LONG || constant->tag == CONSTANT_DOUBLE;
@@ -203,8 +203,8 @@ static unsigned argument_slots(const char *descriptor)
     return slots;
 }
 
-void emit_member_op(struct class_writer *writer, enum opcode opcode, enum constant_tag tag,
-                    const char *class_name, const char *name, const char *descriptor)
+void writer_member_op(struct class_writer *writer, enum opcode opcode, enum constant_tag tag,
+                      const char *class_name, const char *name, const char *descriptor)
 {
     uint16_t class = add_class(writer, class_name);
     uint16_t name_index = add_name(writer, name);
@@ -225,24 +225,24 @@ static enum opcode typed_opcode(enum opcode for_int, const char *type)
     return found ? for_int + 1 + (found - others) : for_int;
 }
 
-void emit_load(struct class_writer *writer, const char *type, unsigned slot)
+void writer_load(struct class_writer *writer, const char *type, unsigned slot)
 {
-    emit_op_with_byte(writer, typed_opcode(OP_ILOAD, type), slot);
+    writer_op_with_byte(writer, typed_opcode(OP_ILOAD, type), slot);
 }
 
-void emit_return(struct class_writer *writer, const char *type)
+void writer_return(struct class_writer *writer, const char *type)
 {
-    emit_op(writer, *type == TYPE_VOID ? OP_RETURN : typed_opcode(OP_IRETURN, type));
+    writer_op(writer, *type == TYPE_VOID ? OP_RETURN : typed_opcode(OP_IRETURN, type));
 }
 
-size_t emit_branch(struct class_writer *writer, enum opcode opcode)
+size_t writer_branch(struct class_writer *writer, enum opcode opcode)
 {
     size_t branch = writer->code.size;
     emit_op_with_index(writer, opcode, 0);
     return branch;
 }
 
-void land_branch(struct class_writer *writer, size_t branch)
+void writer_land_branch(struct class_writer *writer, size_t branch)
 {
     size_t distance = writer->code.size - branch;
     writer->code.bytes[branch + 1] = distance >> 8;

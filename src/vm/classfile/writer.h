@@ -36,25 +36,26 @@ void writer_end_method(struct class_writer *writer, uint16_t flags, const char *
  * the class is too large for the format. */
 struct byte_buffer writer_finish(struct class_writer *writer, uint16_t flags);
 
-void emit_op(struct class_writer *writer, enum opcode opcode);
-void emit_op_with_byte(struct class_writer *writer, enum opcode opcode, uint8_t operand);
-void emit_class_op(struct class_writer *writer, enum opcode opcode, const char *class_name);
-void emit_string(struct class_writer *writer, const char *text, size_t length);
+void writer_op(struct class_writer *writer, enum opcode opcode);
+void writer_op_with_byte(struct class_writer *writer, enum opcode opcode, uint8_t operand);
+void writer_class_op(struct class_writer *writer, enum opcode opcode, const char *class_name);
+void writer_string(struct class_writer *writer, const char *text, size_t length);
 
 /* Loads a number or a string from another class's pool. */
-void emit_constant(struct class_writer *writer, const struct constant *constant);
+void writer_constant(struct class_writer *writer, const struct constant *constant);
 
 /* A field access or a call. `tag` is that of the reference. */
-void emit_member_op(struct class_writer *writer, enum opcode opcode, enum constant_tag tag,
-                    const char *class_name, const char *name, const char *descriptor);
+void writer_member_op(struct class_writer *writer, enum opcode opcode, enum constant_tag tag,
+                      const char *class_name, const char *name, const char *descriptor);
 
 /* These take a descriptor, of which the first letter is enough. */
-void emit_load(struct class_writer *writer, const char *type, unsigned slot);
-void emit_return(struct class_writer *writer, const char *type);
+void writer_load(struct class_writer *writer, const char *type, unsigned slot);
+void writer_return(struct class_writer *writer, const char *type);
 
-/* Emits a branch forwards. Its result, given to land_branch(), makes it go to the next instruction.
+/* Emits a branch forwards. Its result, given to writer_land_branch(), makes it go to the next
+ * instruction.
  */
-size_t emit_branch(struct class_writer *writer, enum opcode opcode);
-void land_branch(struct class_writer *writer, size_t branch);
+size_t writer_branch(struct class_writer *writer, enum opcode opcode);
+void writer_land_branch(struct class_writer *writer, size_t branch);
 
 #endif

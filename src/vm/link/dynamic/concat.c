@@ -10,32 +10,32 @@
 /* The builder and a long. */
 #define CONCAT_STACK 3
 
-void emit_new_builder(struct site *site)
+void site_new_builder(struct site *site)
 {
-    emit_class_op(&site->writer, OP_NEW, BUILDER);
-    emit_op(&site->writer, OP_DUP);
-    emit_call(site, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
+    writer_class_op(&site->writer, OP_NEW, BUILDER);
+    writer_op(&site->writer, OP_DUP);
+    site_call(site, OP_INVOKESPECIAL, BUILDER, "<init>", "()V");
 }
 
-void emit_append(struct site *site, const char *type)
+void site_append(struct site *site, const char *type)
 {
     if (*type == TYPE_BYTE || *type == TYPE_SHORT)
         type = "I";
     else if (is_reference_type(type) && strcmp(type, STRING_TYPE) != 0)
         type = OBJECT_TYPE;
-    emit_call(site, OP_INVOKEVIRTUAL, BUILDER, "append",
+    site_call(site, OP_INVOKEVIRTUAL, BUILDER, "append",
               site_text(site, "(%s)L" BUILDER ";", type));
 }
 
-void emit_append_text(struct site *site, const char *text, size_t length)
+void site_append_text(struct site *site, const char *text, size_t length)
 {
-    emit_string(&site->writer, text, length);
-    emit_append(site, STRING_TYPE);
+    writer_string(&site->writer, text, length);
+    site_append(site, STRING_TYPE);
 }
 
-void emit_built_string(struct site *site)
+void site_built_string(struct site *site)
 {
-    emit_call(site, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING_TYPE);
+    site_call(site, OP_INVOKEVIRTUAL, BUILDER, "toString", "()" STRING_TYPE);
 }
 
 struct operands {
@@ -48,8 +48,8 @@ static bool append_operand(struct site *site, struct operands *used)
     if (used->count == site->signature.count)
         return false;
     const char *type = site->signature.parameters[used->count++];
-    emit_load(&site->writer, type, used->slot);
-    emit_append(site, type);
+    writer_load(&site->writer, type, used->slot);
+    site_append(site, type);
     used->slot += type_slots((enum type_kind)type[0]);
     return true;
 }
@@ -63,8 +63,8 @@ static bool append_constant(struct site *site)
     const struct constant *constant = site_argument(site, CONSTANT_UNUSED);
     if (!constant || !types[constant->tag])
         return false;
-    emit_constant(&site->writer, constant);
-    emit_append(site, types[constant->tag]);
+    writer_constant(&site->writer, constant);
+    site_append(site, types[constant->tag]);
     return true;
 }
 
@@ -73,10 +73,10 @@ static bool end_concat(struct site *site, const struct operands *used)
     const char *result = site->signature.result;
     if (used->count != site->signature.count || !is_reference_type(result))
         return false;
-    emit_built_string(site);
+    site_built_string(site);
     if (strcmp(result, STRING_TYPE) != 0)
-        emit_class_op(&site->writer, OP_CHECKCAST, class_of_type(site, result));
-    emit_return(&site->writer, result);
+        writer_class_op(&site->writer, OP_CHECKCAST, class_of_type(site, result));
+    writer_return(&site->writer, result);
     site_end_method(site, CONCAT_STACK);
     return true;
 }
@@ -84,7 +84,7 @@ static bool end_concat(struct site *site, const struct operands *used)
 bool write_plain_concat(struct site *site)
 {
     struct operands used = {0};
-    emit_new_builder(site);
+    site_new_builder(site);
     while (used.count < site->signature.count)
         append_operand(site, &used);
     return end_concat(site, &used);
@@ -96,11 +96,11 @@ bool write_recipe_concat(struct site *site)
     if (!recipe)
         return false;
     struct operands used = {0};
-    emit_new_builder(site);
+    site_new_builder(site);
     for (const char *at = recipe->symbol->text; *at;) {
         size_t length = strcspn(at, (const char[]){OPERAND_MARK, CONSTANT_MARK, '\0'});
         if (length > 0)
-            emit_append_text(site, at, length);
+            site_append_text(site, at, length);
         else if (!(*at == OPERAND_MARK ? append_operand(site, &used) : append_constant(site)))
             return false;
         at += length > 0 ? length : 1;

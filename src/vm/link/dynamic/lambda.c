@@ -19,7 +19,7 @@ struct lambda {
 static void emit_cast(struct site *site, const char *from, const char *to)
 {
     if (strcmp(from, to) != 0 && strcmp(to, OBJECT_TYPE) != 0)
-        emit_class_op(&site->writer, OP_CHECKCAST, class_of_type(site, to));
+        writer_class_op(&site->writer, OP_CHECKCAST, class_of_type(site, to));
 }
 
 static bool emit_widening(struct site *site, char from, char to)
@@ -34,7 +34,7 @@ static bool emit_widening(struct site *site, char from, char to)
     };
     for (size_t i = 0; i < sizeof widenings / sizeof *widenings; i++) {
         if (widenings[i].to == to && strchr(widenings[i].from, from)) {
-            emit_op(&site->writer, widenings[i].opcode);
+            writer_op(&site->writer, widenings[i].opcode);
             return true;
         }
     }
@@ -59,9 +59,9 @@ static bool emit_unboxing(struct site *site, const char *from, char to)
     if (!box) {
         kind = to;
         box = to == TYPE_BOOLEAN || to == TYPE_CHAR ? box_class(to) : "java/lang/Number";
-        emit_class_op(&site->writer, OP_CHECKCAST, box);
+        writer_class_op(&site->writer, OP_CHECKCAST, box);
     }
-    emit_call(site, OP_INVOKEVIRTUAL, box,
+    site_call(site, OP_INVOKEVIRTUAL, box,
               site_text(site, "%sValue", type_keyword((enum type_kind)kind)),
               site_text(site, "()%c", kind));
     return emit_widening(site, kind, to);
@@ -75,7 +75,7 @@ static bool emit_conversion(struct site *site, const char *from, const char *to)
                                        : emit_widening(site, *from, *to);
     if (!is_reference_type(from)) {
         const char *box = box_class(*from);
-        emit_call(site, OP_INVOKESTATIC, box, "valueOf", site_text(site, "(%s)L%s;", from, box));
+        site_call(site, OP_INVOKESTATIC, box, "valueOf", site_text(site, "(%s)L%s;", from, box));
         from = site_text(site, "L%s;", box);
     }
     emit_cast(site, from, to);
@@ -90,7 +90,7 @@ static const char *capture_name(struct site *site, unsigned index)
 static void emit_own_field(struct site *site, enum opcode opcode, const char *name,
                            const char *type)
 {
-    emit_member_op(&site->writer, opcode, CONSTANT_FIELDREF, site->writer.name, name, type);
+    writer_member_op(&site->writer, opcode, CONSTANT_FIELDREF, site->writer.name, name, type);
 }
 
 static bool emit_arguments(struct site *site, const struct lambda *lambda,
@@ -99,7 +99,7 @@ static bool emit_arguments(struct site *site, const struct lambda *lambda,
     const struct signature *captured = &site->signature;
     const char *const *wanted = lambda->actual.parameters;
     for (unsigned i = 0; i < captured->count; i++) {
-        emit_load(&site->writer, OBJECT_TYPE, 0);
+        writer_load(&site->writer, OBJECT_TYPE, 0);
         emit_own_field(site, OP_GETFIELD, capture_name(site, i), captured->parameters[i]);
         if (!emit_conversion(site, captured->parameters[i], *wanted++))
             return false;
@@ -107,7 +107,7 @@ static bool emit_arguments(struct site *site, const struct lambda *lambda,
     for (unsigned i = 0, slot = 1; i < given->count; i++) {
         const char *type = given->parameters[i];
         const char *instantiated = lambda->instantiated.parameters[i];
-        emit_load(&site->writer, type, slot);
+        writer_load(&site->writer, type, slot);
         slot += type_slots((enum type_kind)type[0]);
         if (!emit_conversion(site, type, instantiated) ||
             !emit_conversion(site, instantiated, *wanted++))
@@ -124,8 +124,8 @@ static void emit_target_call(struct site *site, const struct lambda *lambda)
         [REF_INVOKE_INTERFACE] = OP_INVOKEINTERFACE,
     };
     const struct member_ref *target = lambda->target->member;
-    emit_member_op(&site->writer, opcodes[lambda->kind], lambda->target->tag,
-                   target->class_ref->name->text, target->name->text, target->descriptor->text);
+    writer_member_op(&site->writer, opcodes[lambda->kind], lambda->target->tag,
+                     target->class_ref->name->text, target->name->text, target->descriptor->text);
 }
 
 static bool write_forwarder(struct site *site, const struct lambda *lambda,
@@ -136,8 +136,8 @@ static bool write_forwarder(struct site *site, const struct lambda *lambda,
     if (given.count != lambda->instantiated.count)
         return false;
     if (lambda->kind == REF_NEW_INVOKE_SPECIAL) {
-        emit_class_op(&site->writer, OP_NEW, class_of_type(site, lambda->actual.result));
-        emit_op(&site->writer, OP_DUP);
+        writer_class_op(&site->writer, OP_NEW, class_of_type(site, lambda->actual.result));
+        writer_op(&site->writer, OP_DUP);
     }
     if (!emit_arguments(site, lambda, &given))
         return false;
@@ -147,7 +147,7 @@ static bool write_forwarder(struct site *site, const struct lambda *lambda,
     if (*given.result != TYPE_VOID &&
         (*result == TYPE_VOID || !emit_conversion(site, result, given.result)))
         return false;
-    emit_return(&site->writer, given.result);
+    writer_return(&site->writer, given.result);
     writer_end_method(&site->writer, ACC_PUBLIC, site->member->name->text, descriptor->text,
                       lambda->actual.slots + EXTRA_STACK, given.slots + 1);
     return true;
@@ -160,10 +160,10 @@ static void emit_shared_instance(struct site *site)
     const char *type = site->signature.result;
     writer_add_field(writer, ACC_PRIVATE | ACC_STATIC, "instance", type);
     emit_own_field(site, OP_GETSTATIC, "instance", type);
-    size_t is_made = emit_branch(writer, OP_IFNONNULL);
-    emit_class_op(writer, OP_NEW, writer->name);
+    size_t is_made = writer_branch(writer, OP_IFNONNULL);
+    writer_class_op(writer, OP_NEW, writer->name);
     emit_own_field(site, OP_PUTSTATIC, "instance", type);
-    land_branch(writer, is_made);
+    writer_land_branch(writer, is_made);
     emit_own_field(site, OP_GETSTATIC, "instance", type);
 }
 
@@ -171,13 +171,13 @@ static void emit_shared_instance(struct site *site)
 static void emit_capturing_instance(struct site *site)
 {
     struct class_writer *writer = &site->writer;
-    emit_class_op(writer, OP_NEW, writer->name);
+    writer_class_op(writer, OP_NEW, writer->name);
     for (unsigned i = 0, slot = 0; i < site->signature.count; i++) {
         const char *type = site->signature.parameters[i];
         const char *name = capture_name(site, i);
         writer_add_field(writer, ACC_PRIVATE, name, type);
-        emit_op(writer, OP_DUP);
-        emit_load(writer, type, slot);
+        writer_op(writer, OP_DUP);
+        writer_load(writer, type, slot);
         emit_own_field(site, OP_PUTFIELD, name, type);
         slot += type_slots((enum type_kind)type[0]);
     }
@@ -222,7 +222,7 @@ static bool write_class(struct site *site, struct lambda *lambda)
         emit_shared_instance(site);
     else
         emit_capturing_instance(site);
-    emit_op(&site->writer, OP_ARETURN);
+    writer_op(&site->writer, OP_ARETURN);
     site_end_method(site, EXTRA_STACK);
     return write_forwarder(site, lambda, lambda->erased);
 }

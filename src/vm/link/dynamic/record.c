@@ -34,11 +34,11 @@ static const char *emit_component(struct site *site, const struct record *record
                                   unsigned slot)
 {
     const struct member_ref *field = record->components[index];
-    emit_load(&site->writer, OBJECT_TYPE, slot);
+    writer_load(&site->writer, OBJECT_TYPE, slot);
     if (slot > 0)
-        emit_class_op(&site->writer, OP_CHECKCAST, record->name);
-    emit_member_op(&site->writer, OP_GETFIELD, CONSTANT_FIELDREF, record->name, field->name->text,
-                   field->descriptor->text);
+        writer_class_op(&site->writer, OP_CHECKCAST, record->name);
+    writer_member_op(&site->writer, OP_GETFIELD, CONSTANT_FIELDREF, record->name, field->name->text,
+                     field->descriptor->text);
     return field->descriptor->text;
 }
 
@@ -52,56 +52,56 @@ static const char *simple_name(const struct class *class)
 
 static void append_text(struct site *site, const char *text)
 {
-    emit_append_text(site, text, strlen(text));
+    site_append_text(site, text, strlen(text));
 }
 
 static void emit_to_string(struct site *site, const struct record *record)
 {
-    emit_new_builder(site);
+    site_new_builder(site);
     append_text(site, site_text(site, "%s[", simple_name(site->host)));
     for (unsigned i = 0; i < record->count; i++) {
         append_text(site,
                     site_text(site, "%s%s=", i ? ", " : "", record->components[i]->name->text));
-        emit_append(site, emit_component(site, record, i, 0));
+        site_append(site, emit_component(site, record, i, 0));
     }
     append_text(site, "]");
-    emit_built_string(site);
-    emit_op(&site->writer, OP_ARETURN);
+    site_built_string(site);
+    writer_op(&site->writer, OP_ARETURN);
 }
 
 static void emit_hash_code(struct site *site, const struct record *record)
 {
-    emit_op(&site->writer, OP_ICONST_0);
+    writer_op(&site->writer, OP_ICONST_0);
     for (unsigned i = 0; i < record->count; i++) {
-        emit_op_with_byte(&site->writer, OP_BIPUSH, HASH_MULTIPLIER);
-        emit_op(&site->writer, OP_IMUL);
+        writer_op_with_byte(&site->writer, OP_BIPUSH, HASH_MULTIPLIER);
+        writer_op(&site->writer, OP_IMUL);
         const char *type = emit_component(site, record, i, 0);
         if (is_reference_type(type))
-            emit_call(site, OP_INVOKESTATIC, "java/util/Objects", "hashCode", "(" OBJECT_TYPE ")I");
+            site_call(site, OP_INVOKESTATIC, "java/util/Objects", "hashCode", "(" OBJECT_TYPE ")I");
         else
-            emit_call(site, OP_INVOKESTATIC, box_class(*type), "hashCode",
+            site_call(site, OP_INVOKESTATIC, box_class(*type), "hashCode",
                       site_text(site, "(%s)I", type));
-        emit_op(&site->writer, OP_IADD);
+        writer_op(&site->writer, OP_IADD);
     }
-    emit_op(&site->writer, OP_IRETURN);
+    writer_op(&site->writer, OP_IRETURN);
 }
 
 static void return_false_unless(struct site *site, enum opcode condition)
 {
-    size_t branch = emit_branch(&site->writer, condition);
-    emit_op(&site->writer, OP_ICONST_0);
-    emit_op(&site->writer, OP_IRETURN);
-    land_branch(&site->writer, branch);
+    size_t branch = writer_branch(&site->writer, condition);
+    writer_op(&site->writer, OP_ICONST_0);
+    writer_op(&site->writer, OP_IRETURN);
+    writer_land_branch(&site->writer, branch);
 }
 
 static void require_equal(struct site *site, const char *type)
 {
     if (is_reference_type(type)) {
-        emit_call(site, OP_INVOKESTATIC, "java/util/Objects", "equals",
+        site_call(site, OP_INVOKESTATIC, "java/util/Objects", "equals",
                   "(" OBJECT_TYPE OBJECT_TYPE ")Z");
         return_false_unless(site, OP_IFNE);
     } else if (*type == TYPE_LONG || *type == TYPE_FLOAT || *type == TYPE_DOUBLE) {
-        emit_call(site, OP_INVOKESTATIC, box_class(*type), "compare",
+        site_call(site, OP_INVOKESTATIC, box_class(*type), "compare",
                   site_text(site, "(%s%s)I", type, type));
         return_false_unless(site, OP_IFEQ);
     } else {
@@ -111,15 +111,15 @@ static void require_equal(struct site *site, const char *type)
 
 static void emit_equals(struct site *site, const struct record *record)
 {
-    emit_load(&site->writer, OBJECT_TYPE, 1);
-    emit_class_op(&site->writer, OP_INSTANCEOF, record->name);
+    writer_load(&site->writer, OBJECT_TYPE, 1);
+    writer_class_op(&site->writer, OP_INSTANCEOF, record->name);
     return_false_unless(site, OP_IFNE);
     for (unsigned i = 0; i < record->count; i++) {
         emit_component(site, record, i, 0);
         require_equal(site, emit_component(site, record, i, 1));
     }
-    emit_op(&site->writer, OP_ICONST_1);
-    emit_op(&site->writer, OP_IRETURN);
+    writer_op(&site->writer, OP_ICONST_1);
+    writer_op(&site->writer, OP_IRETURN);
 }
 
 bool write_record_method(struct site *site)

@@ -90,10 +90,10 @@ const char *box_class(char kind)
     return found ? boxes[found - kinds] : NULL;
 }
 
-void emit_call(struct site *site, enum opcode opcode, const char *class_name, const char *name,
+void site_call(struct site *site, enum opcode opcode, const char *class_name, const char *name,
                const char *descriptor)
 {
-    emit_member_op(&site->writer, opcode, CONSTANT_METHODREF, class_name, name, descriptor);
+    writer_member_op(&site->writer, opcode, CONSTANT_METHODREF, class_name, name, descriptor);
 }
 
 static const struct generator *find_generator(struct thread *thread, const struct site *site)

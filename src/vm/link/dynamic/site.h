@@ -61,13 +61,13 @@ static inline bool is_reference_type(const char *type)
 /* "java/lang/Integer" for 'I'; NULL for anything but a primitive type that has values. */
 const char *box_class(char kind);
 
-void emit_call(struct site *site, enum opcode opcode, const char *class_name, const char *name,
+void site_call(struct site *site, enum opcode opcode, const char *class_name, const char *name,
                const char *descriptor);
 
 /* A StringBuilder on the operand stack: made, appended to, and turned into a string. */
-void emit_new_builder(struct site *site);
-void emit_append(struct site *site, const char *type);
-void emit_append_text(struct site *site, const char *text, size_t length);
-void emit_built_string(struct site *site);
+void site_new_builder(struct site *site);
+void site_append(struct site *site, const char *type);
+void site_append_text(struct site *site, const char *text, size_t length);
+void site_built_string(struct site *site);
 
 #endif
