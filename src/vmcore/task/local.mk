@@ -1,5 +1,5 @@
 librt_timing_la_SOURCES += \
 	src/vmcore/task/names.c \
 	src/vmcore/task/symbols.c \
-	src/vmcore/task/symbols.h
-librt_timing_la_SOURCES += src/vmcore/task/task.c
+	src/vmcore/task/symbols.h \
+	src/vmcore/task/task.c

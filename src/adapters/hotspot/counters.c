@@ -1,0 +1,142 @@
+/* HotSpot describes its own variables to debuggers, in the exported table gHotSpotVMStructs. That
+ * leads to the counters with no call into Java, and also when their file is switched off. */
+#include "counters.h"
+
+#include "rows.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { MAJOR_VERSION = 2, NO_COUNTER = -1 };
+
+struct prologue {
+    uint32_t magic;
+    int8_t byte_order, major_version, minor_version, is_accessible;
+    int32_t used, overflow;
+    int64_t modified;
+    int32_t entry_offset, entry_count;
+};
+
+struct entry {
+    int32_t length, name_offset, vector_length;
+    int8_t type, flags, units, variability;
+    int32_t data_offset;
+};
+
+static const struct source {
+    enum row row;
+    const char *time;
+    const char *count; /* or NULL */
+} sources[] = {
+    {ROW_COMPILE_METHODS, "sun.ci.standardTime", "sun.ci.standardCompiles"},
+    {ROW_COMPILE_OSR, "sun.ci.osrTime", "sun.ci.osrCompiles"},
+    {ROW_COMPILE_TOTAL, "java.ci.totalTime", "sun.ci.totalCompiles"},
+    {ROW_CLASS_APP_LOADERS, "sun.cls.appClassLoadTime.self", "sun.cls.appClassLoadCount"},
+    {ROW_CLASS_PARSE, "sun.cls.defineAppClassTime.self", "sun.cls.defineAppClasses"},
+    {ROW_CLASS_VERIFY, "sun.cls.classVerifyTime.self", "sun.cls.verifiedClasses"},
+    {ROW_CLASS_LINK, "sun.cls.classLinkedTime.self", "sun.cls.linkedClasses"},
+    {ROW_CLASS_INITIALISE, "sun.cls.classInitTime.self", "sun.cls.initializedClasses"},
+    {ROW_CLASS_TOTAL, "sun.cls.time", NULL},
+    {ROW_BOOT_FILES, "sun.cls.sysClassLoadTime", NULL},
+    {ROW_BOOT_ARCHIVE, "sun.cls.sharedClassLoadTime", "java.cls.sharedLoadedClasses"},
+    {ROW_SAFEPOINT_SYNC, "sun.rt.safepointSyncTime", "sun.rt.safepoints"},
+    {ROW_SAFEPOINT_TOTAL, "sun.rt.safepointTime", "sun.rt.safepoints"},
+};
+
+/* The JVM's variables that hold the bounds of the counters' memory. */
+static const char *const *memory_start, *const *memory_end;
+
+static uint64_t layout(void *jvm, const char *name)
+{
+    const uint64_t *value = dlsym(jvm, name);
+    return value ? *value : UINT64_MAX;
+}
+
+static const void *pointer_at(const char *row, uint64_t offset)
+{
+    const void *pointer;
+    memcpy(&pointer, row + offset, sizeof pointer);
+    return pointer;
+}
+
+/* The address of one of the JVM's static variables, or NULL. */
+static const void *find_variable(void *jvm, const char *type, const char *field)
+{
+    const char *const *table = dlsym(jvm, "gHotSpotVMStructs");
+    uint64_t type_at = layout(jvm, "gHotSpotVMStructEntryTypeNameOffset");
+    uint64_t field_at = layout(jvm, "gHotSpotVMStructEntryFieldNameOffset");
+    uint64_t address_at = layout(jvm, "gHotSpotVMStructEntryAddressOffset");
+    uint64_t stride = layout(jvm, "gHotSpotVMStructEntryArrayStride");
+    if (!table || !*table || stride == UINT64_MAX || type_at >= stride || field_at >= stride ||
+        address_at >= stride)
+        return NULL;
+
+    for (const char *row = *table; pointer_at(row, type_at); row += stride) {
+        if (strcmp(pointer_at(row, type_at), type) == 0 &&
+            strcmp(pointer_at(row, field_at), field) == 0)
+            return pointer_at(row, address_at);
+    }
+    return NULL;
+}
+
+bool counters_locate(const void *jvm_code)
+{
+    Dl_info module;
+    void *jvm =
+        dladdr(jvm_code, &module) ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!jvm)
+        return false;
+    memory_start = find_variable(jvm, "PerfMemory", "_start");
+    memory_end = find_variable(jvm, "PerfMemory", "_end");
+    dlclose(jvm);
+    return memory_start && memory_end;
+}
+
+static bool is_long_named(const struct entry *entry, const char *name)
+{
+    int32_t size = (int32_t)strlen(name) + 1;
+    return entry->type == 'J' && entry->vector_length == 0 && entry->name_offset > 0 &&
+           entry->name_offset <= entry->length - size && entry->data_offset > 0 &&
+           entry->data_offset <= entry->length - (int32_t)sizeof(int64_t) &&
+           memcmp((const char *)entry + entry->name_offset, name, size) == 0;
+}
+
+/* The memory is usually a file that other processes can write, so every offset is checked. */
+static int64_t read_counter(const char *name)
+{
+    const char *start = *memory_start;
+    ptrdiff_t size = *memory_end - start;
+    const struct prologue *prologue = (const void *)start;
+    if (!name || !start || size < (ptrdiff_t)sizeof *prologue ||
+        prologue->major_version != MAJOR_VERSION)
+        return NO_COUNTER;
+
+    ptrdiff_t offset = prologue->entry_offset;
+    for (int32_t i = 0; i < prologue->entry_count; i++) {
+        if (offset < 0 || offset > size - (ptrdiff_t)sizeof(struct entry))
+            break;
+        const struct entry *entry = (const void *)(start + offset);
+        if (entry->length < (int32_t)sizeof *entry || entry->length > size - offset)
+            break;
+        if (is_long_named(entry, name))
+            return *(const volatile int64_t *)((const char *)entry + entry->data_offset);
+        offset += entry->length;
+    }
+    return NO_COUNTER;
+}
+
+void counters_feed_rows(void)
+{
+    int64_t frequency = read_counter("sun.os.hrt.frequency");
+    if (frequency <= 0)
+        return;
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        /* A counter that stays at zero is one that this JVM does not keep, or has no work for. */
+        int64_t ticks = read_counter(sources[i].time);
+        if (ticks > 0)
+            row_set(sources[i].row, (int64_t)((long double)ticks * 1e9L / frequency),
+                    read_counter(sources[i].count));
+    }
+}

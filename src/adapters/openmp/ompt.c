@@ -1,0 +1,244 @@
+/* The tool that libomp reports to, through OMPT.
+ *
+ * A tied task runs from start to end above the task that it suspends, and its tool data is simply
+ * its construct. An untied task runs in parts, on any threads, so it needs a record of its own. */
+#include "account.h"
+#include "kmp.h"
+#include "runtime.h"
+
+#include <omp-tools.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { UNTIED_TAG = 1 };
+
+struct untied {
+    const struct construct *construct;
+    _Atomic int64_t own_ns;
+    _Atomic bool has_started;
+};
+
+static PER_THREAD const void *forking_place;
+
+static struct untied *untied_of(const ompt_data_t *task)
+{
+    uintptr_t bits = (uintptr_t)task->ptr;
+    return bits & UNTIED_TAG ? (struct untied *)(bits - UNTIED_TAG) : NULL;
+}
+
+static bool is_untied_part(const struct frame *frame)
+{
+    return frame && frame->construct && frame->construct->key.is_untied;
+}
+
+/* If an untied task's last part ends while another thread is still returning from an earlier one,
+ * only that thread hears of the end. This one finds out when libomp speaks of some other task. */
+static void catch_up(const ompt_data_t *running)
+{
+    while (is_untied_part(top_frame()) && top_frame()->task != running &&
+           top_frame()->suspended == running)
+        task_discard();
+}
+
+static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
+                              unsigned threads, int flags, const void *place)
+{
+    (void)frame;
+    catch_up(task);
+    forking_place = place;
+    bool is_programs = place && !(flags & ompt_parallel_league);
+    parallel->ptr = is_programs ? region_begin(kmp_region_construct(place), threads) : NULL;
+}
+
+static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *place)
+{
+    (void)task, (void)flags, (void)place;
+    if (parallel->ptr)
+        region_end(parallel->ptr);
+    parallel->ptr = NULL;
+}
+
+/* Its end is of no use: a worker's is announced only when the next region begins. */
+static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
+                             ompt_data_t *task, unsigned threads, unsigned number, int flags)
+{
+    (void)threads;
+    if (endpoint != ompt_scope_begin)
+        return;
+    task->ptr = NULL;
+    if (flags & ompt_task_initial || !parallel || !parallel->ptr)
+        return;
+    struct frame *frame = member_begin(parallel->ptr, number);
+    if (frame && number == 0)
+        frame->place = forking_place;
+}
+
+static void end_wait(enum wait wait)
+{
+    const struct frame *top = top_frame();
+    if (top && !top->construct && top->wait == wait)
+        wait_end();
+}
+
+/* OpenMP 5.1 gave the closing barrier a kind of its own. Before, it shared the number 2 with those
+ * of worksharing constructs, and had the region's place on the primary thread and none elsewhere.
+ */
+static bool is_closing_barrier(ompt_sync_region_t kind, const void *place)
+{
+    enum { ANY_IMPLICIT_BARRIER = 2 };
+    if (kind == ompt_sync_region_barrier_implicit_parallel ||
+        kind == ompt_sync_region_barrier_teams)
+        return true;
+    if ((int)kind != ANY_IMPLICIT_BARRIER)
+        return false;
+    return !place || (top_frame() && place == top_frame()->place);
+}
+
+static enum wait wait_of(ompt_sync_region_t kind)
+{
+    if (kind == ompt_sync_region_taskwait)
+        return WAIT_TASKWAIT;
+    return kind == ompt_sync_region_taskgroup ? WAIT_TASKGROUP : WAIT_BARRIER;
+}
+
+static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
+                    ompt_data_t *task, const void *place)
+{
+    catch_up(task);
+    if (endpoint != ompt_scope_begin)
+        end_wait(wait_of(kind));
+    else if (!is_closing_barrier(kind, place))
+        wait_begin(wait_of(kind));
+    else if (parallel && parallel->ptr)
+        member_arrive(parallel->ptr);
+}
+
+static void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
+                    ompt_data_t *task, uint64_t count, const void *place)
+{
+    (void)parallel, (void)task, (void)count, (void)place;
+    if (kind == ompt_work_taskloop && endpoint == ompt_scope_begin)
+        kmp_note_taskloop();
+}
+
+static void *new_untied(const struct construct *construct)
+{
+    struct untied *untied = calloc(1, sizeof *untied);
+    if (!untied)
+        return NULL;
+    untied->construct = construct;
+    return (char *)untied + UNTIED_TAG;
+}
+
+static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *task,
+                           int flags, int has_dependences, const void *place)
+{
+    (void)frame, (void)has_dependences;
+    catch_up(parent);
+    task->ptr = NULL;
+    if (flags & ompt_task_taskwait) { /* a wait for dependences is announced as a task */
+        wait_begin(WAIT_TASKWAIT);
+        return;
+    }
+    if (!(flags & ompt_task_explicit))
+        return;
+    struct construct_key key = {
+        .function = (rt_timing_function)place,
+        .directive = DIRECTIVE_TASK,
+        .is_undeferred = flags & ompt_task_undeferred,
+        .is_untied = flags & ompt_task_untied,
+    };
+    const struct construct *construct = kmp_task_construct(task, key);
+    task->ptr = construct && key.is_untied ? new_untied(construct) : (void *)construct;
+}
+
+static void begin_part(const ompt_data_t *task, const ompt_data_t *suspended)
+{
+    struct untied *untied = untied_of(task);
+    const struct construct *construct = untied ? untied->construct : task->ptr;
+    bool resumes = untied && atomic_exchange(&untied->has_started, true);
+    struct frame *frame =
+        task_begin(construct, resumes ? resumed_timer(construct) : construct->timer);
+    if (!frame)
+        return;
+    frame->task = task;
+    frame->suspended = suspended;
+}
+
+static void switch_tasks(const ompt_data_t *from, const ompt_data_t *to)
+{
+    const struct frame *top = top_frame();
+    if (is_untied_part(top) && top->task == from && top->suspended == to)
+        untied_of(from)->own_ns += task_end();
+    else if (to && to->ptr)
+        begin_part(to, from);
+}
+
+static void finish_task(ompt_data_t *task)
+{
+    const struct frame *top = top_frame();
+    bool is_running = top && top->construct && top->task == task;
+    int64_t own_ns = is_running ? task_end() : 0;
+
+    struct untied *untied = untied_of(task);
+    if (untied && untied->has_started)
+        task_record(untied->construct, untied->own_ns + own_ns);
+    else if (is_running)
+        task_record(task->ptr, own_ns);
+    free(untied);
+    task->ptr = NULL;
+}
+
+static void on_task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next)
+{
+    switch (status) {
+    case ompt_task_switch:
+    case ompt_task_yield:
+        catch_up(prior);
+        switch_tasks(prior, next);
+        break;
+    case ompt_task_complete:
+    case ompt_task_cancel:
+    case ompt_task_detach:
+        catch_up(prior);
+        finish_task(prior);
+        break;
+    case ompt_taskwait_complete:
+        while (is_untied_part(top_frame()) && top_frame()->task != prior)
+            task_discard();
+        end_wait(WAIT_TASKWAIT);
+        break;
+    default: /* a detached task's event, which is no work of the task */
+        break;
+    }
+}
+
+static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *tool)
+{
+    (void)device, (void)tool;
+    ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
+    if (!set)
+        return 0;
+    kmp_start((const void *)lookup);
+    set(ompt_callback_parallel_begin, (ompt_callback_t)on_parallel_begin);
+    set(ompt_callback_parallel_end, (ompt_callback_t)on_parallel_end);
+    set(ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task);
+    set(ompt_callback_sync_region_wait, (ompt_callback_t)on_wait);
+    set(ompt_callback_work, (ompt_callback_t)on_work);
+    set(ompt_callback_task_create, (ompt_callback_t)on_task_create);
+    set(ompt_callback_task_schedule, (ompt_callback_t)on_task_schedule);
+    tool_is_attached = true;
+    return 1;
+}
+
+static void finalize(ompt_data_t *tool)
+{
+    (void)tool;
+}
+
+EXPORTED ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
+{
+    (void)version, (void)runtime;
+    static ompt_start_tool_result_t tool = {.initialize = initialize, .finalize = finalize};
+    return &tool;
+}
