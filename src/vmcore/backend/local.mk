@@ -1,1 +1,28 @@
-librt_timing_la_SOURCES += src/vmcore/backend/builtin.c
+librt_timing_la_SOURCES += src/vmcore/backend/builtin.c src/vmcore/backend/builtin.h
+librt_timing_la_LIBADD += $(RT_BACKEND_LIBS)
+
+if BUILD_TRACY
+librt_timing_la_SOURCES += src/vmcore/backend/tracy.c
+librt_timing_la_CPPFLAGS += -DRTT_WITH_TRACY -DRTT_MODULE_DIR='"$(pkglibdir)"'
+
+pkglib_LTLIBRARIES += rt-timing-tracy.la
+rt_timing_tracy_la_SOURCES = src/vmcore/backend/tracy-module.c src/vmcore/backend/tracy-quiet.c
+rt_timing_tracy_la_CPPFLAGS = $(AM_CPPFLAGS) $(TRACY_CPPFLAGS)
+rt_timing_tracy_la_LDFLAGS = -module -avoid-version -shared
+rt_timing_tracy_la_LIBADD = $(TRACY_LIBS) -ldl
+endif
+
+if BUILD_ITT
+librt_timing_la_SOURCES += src/vmcore/backend/itt.c
+librt_timing_la_CPPFLAGS += -DRTT_WITH_ITT $(ITT_CPPFLAGS)
+endif
+
+if BUILD_NVTX
+librt_timing_la_SOURCES += src/vmcore/backend/nvtx.c
+librt_timing_la_CPPFLAGS += -DRTT_WITH_NVTX $(NVTX_CPPFLAGS)
+endif
+
+if BUILD_USDT
+librt_timing_la_SOURCES += src/vmcore/backend/usdt.c
+librt_timing_la_CPPFLAGS += -DRTT_WITH_USDT
+endif

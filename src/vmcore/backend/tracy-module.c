@@ -1,0 +1,113 @@
+/* The Tracy back end, as a module that brings Tracy's client with it. */
+#include "backend/builtin.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tracy/TracyC.h>
+
+#define PROFILER_DESTRUCTOR "_ZN5tracy8ProfilerD1Ev"
+
+/* The client is destroyed at exit, before the host's last probes, and a forked child lacks the
+ * client's threads. */
+static atomic_bool client_gone;
+static bool forked;
+
+static void forget_client(void)
+{
+    client_gone = true;
+}
+
+static void forget_client_in_child(void)
+{
+    client_gone = forked = true;
+}
+
+/* This runs after the client's constructors, so at exit forget_client precedes its destructors. */
+__attribute__((constructor)) static void watch_client(void)
+{
+    if (atexit(forget_client) != 0 || pthread_atfork(NULL, NULL, forget_client_in_child) != 0)
+        forget_client();
+}
+
+/* Takes the place of tracy::Profiler::~Profiler, which crashes a forked child as it exits, by
+ * joining threads that the child does not have. */
+void destroy_client(void *profiler) __asm__(PROFILER_DESTRUCTOR);
+
+void destroy_client(void *profiler)
+{
+    if (forked)
+        return;
+    void (*destructor)(void *) = (void (*)(void *))dlsym(RTLD_NEXT, PROFILER_DESTRUCTOR);
+    if (destructor)
+        destructor(profiler);
+}
+
+static TracyCZoneCtx context_of(uint64_t token)
+{
+    return (TracyCZoneCtx){.id = (uint32_t)token, .active = token >> 32 && !client_gone};
+}
+
+static uint64_t begin_zone(void *data, const rt_timing_zone_info *zone)
+{
+    (void)data;
+    if (client_gone)
+        return 0;
+    const rt_timing_location *where = zone->location;
+    const char *file = where && where->file ? where->file : "";
+    const char *function = where && where->function ? where->function : zone->name;
+    /* Tracy holds all three strings in under 64 KiB. */
+    uint64_t source = ___tracy_alloc_srcloc_name(
+        where ? where->line : 0, file, strnlen(file, RT_TIMING_MAX_NAME), function,
+        strnlen(function, RT_TIMING_MAX_NAME), zone->name, strlen(zone->name), zone->colour);
+    TracyCZoneCtx context = ___tracy_emit_zone_begin_alloc(source, 1);
+    return (uint64_t)(context.active != 0) << 32 | context.id;
+}
+
+static void end_zone(void *data, int index, uint64_t token)
+{
+    (void)data, (void)index;
+    TracyCZoneEnd(context_of(token));
+}
+
+static void add_text(void *data, uint64_t token, const char *text, size_t length)
+{
+    (void)data;
+    TracyCZoneText(context_of(token), text, length);
+}
+
+static void plot(void *data, int counter, const char *name, enum rt_timing_unit unit, int64_t value)
+{
+    static atomic_bool configured[RT_TIMING_MAX_COUNTERS];
+    (void)data;
+    if (client_gone)
+        return;
+    if (!configured[counter]) {
+        configured[counter] = true;
+        int format = unit == RT_TIMING_BYTES ? TracyPlotFormatMemory : TracyPlotFormatNumber;
+        TracyCPlotConfig(name, format, /* step */ true, /* fill */ true, /* colour */ 0);
+    }
+    TracyCPlotI(name, value);
+}
+
+static void announce_fiber(void *data, uint64_t id, const char *name)
+{
+    (void)data;
+    if (client_gone)
+        return;
+    const char *label = rtt_fiber_label(id, name);
+    TracyCMessage(label, strnlen(label, RT_TIMING_MAX_NAME));
+}
+
+const rt_timing_backend rtt_tracy_backend = {
+    .size = sizeof(rt_timing_backend),
+    .zone_begin = begin_zone,
+    .zone_end = end_zone,
+    .text = add_text,
+    .counter = plot,
+    .fiber_switch = announce_fiber,
+    .nested = true,
+};
