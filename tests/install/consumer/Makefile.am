@@ -1,0 +1,2 @@
+bin_PROGRAMS = consumer
+consumer_SOURCES = main.c

@@ -1,0 +1,6 @@
+AC_INIT([consumer], [1])
+AM_INIT_AUTOMAKE([foreign])
+AC_PROG_CC
+RT_TIMING_CHECK
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
