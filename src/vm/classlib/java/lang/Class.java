@@ -6,7 +6,9 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Members;
 import java.lang.reflect.Method;
+import rtvm.internal.Reflection;
 
 /** The mirror of a type. The VM makes instances without running a constructor. */
 public final class Class<T> implements Serializable {

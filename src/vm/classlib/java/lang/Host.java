@@ -3,7 +3,9 @@ package java.lang;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import rtvm.internal.Posix;
 
 /** What System learns from the operating system. Kept apart so that start-up does not load it. */
 final class Host {
@@ -19,7 +21,7 @@ final class Host {
     static Properties properties(String[] fromCommandLine) {
         Properties properties = new Properties();
         putPairs(properties, FIXED_PROPERTIES);
-        properties.put("user.dir", Posix.currentDirectory());
+        properties.put("user.dir", Objects.toString(Posix.realPath("."), "/"));
         properties.put("user.home", environment().getOrDefault("HOME", "?"));
         properties.put("user.name", environment().getOrDefault("USER", "?"));
         putPairs(properties, fromCommandLine);
@@ -30,7 +32,8 @@ final class Host {
         if (environment != null)
             return environment;
         Map<String, String> variables = new HashMap<>();
-        for (String entry : Posix.environment()) {
+        for (int i = 0; Posix.environmentEntry(i) != null; i++) {
+            String entry = Posix.environmentEntry(i);
             int equals = entry.indexOf('=');
             if (equals > 0)
                 variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));

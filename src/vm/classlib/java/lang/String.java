@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rtvm.internal.Codec;
+import rtvm.internal.Printf;
 
 /** An immutable sequence of UTF-16 units. The VM makes instances by setting value alone. */
 public final class String implements Serializable, Comparable<String>, CharSequence {

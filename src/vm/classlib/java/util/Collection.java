@@ -3,6 +3,7 @@ package java.util;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import rtvm.internal.Pipeline;
 
 /** A group of elements. */
 public interface Collection<E> extends Iterable<E> {

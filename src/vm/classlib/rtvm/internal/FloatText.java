@@ -1,11 +1,13 @@
 package rtvm.internal;
 
+import java.math.BigDecimal;
+
 /** Converts between floating-point numbers and text. A size is Float.SIZE or Double.SIZE. */
 public final class FloatText {
     private static final int MAX_DIGITS = 24;
 
-    /** The digits, without trailing zeros unless the value is zero. */
-    private final char[] digits = new char[MAX_DIGITS];
+    /** The first count of these are significant; zeros follow. */
+    private final char[] digits;
     private int count;
 
     /** The power of ten of the first digit. */
@@ -13,6 +15,7 @@ public final class FloatText {
 
     /** The digits that tell a finite magnitude from its neighbours. */
     FloatText(double value, int size) {
+        digits = new char[MAX_DIGITS];
         if (value == 0) {
             digits[count++] = '0';
             return;
@@ -20,6 +23,12 @@ public final class FloatText {
         exponent = generateDigits(Math.abs(value), size == Float.SIZE, digits);
         while (digits[count] != 0)
             count++;
+    }
+
+    FloatText(BigDecimal value) {
+        digits = value.unscaledValue().abs().toString().toCharArray();
+        count = digits.length;
+        exponent = value.signum() == 0 ? 0 : count - 1 - value.scale();
     }
 
     public static String decimal(double value, int size) {

@@ -2,6 +2,7 @@ package java.lang.reflect;
 
 import java.util.Arrays;
 import java.util.Objects;
+import rtvm.internal.Reflection;
 
 /** Makes and reads arrays whose type is known only at run time. */
 public final class Array {

@@ -1,0 +1,4 @@
+package java.nio.file;
+
+/** Makes a walk enter linked folders. */
+public enum FileVisitOption { FOLLOW_LINKS }

@@ -1,0 +1,4 @@
+package java.nio.file;
+
+/** Asks about a symbolic link itself. */
+public enum LinkOption implements OpenOption, CopyOption { NOFOLLOW_LINKS }
