@@ -49,7 +49,7 @@ NATIVE(parameter_count)
 static union value type_mirror(struct thread *thread, const struct type *type)
 {
     struct class *class =
-        type->class_ref ? resolve_class(thread, type->class_ref) : primitive_class(type->kind);
+        type->class_ref ? resolve_class(thread, type->class_ref) : class_primitive(type->kind);
     return REF_VALUE(class ? class_mirror(thread, class) : NULL);
 }
 

@@ -109,7 +109,7 @@ public class File implements Serializable, Comparable<File> {
                              : Arrays.stream(names)
                                        .map(name -> new File(this, name))
                                        .filter(filter::accept)
-                                       .toArray(File[] ::new);
+                                       .toArray(File[]::new);
     }
 
     public int compareTo(File other) { return path.compareTo(other.path); }

@@ -32,7 +32,7 @@ public interface Collection<E> extends Iterable<E> {
     boolean retainAll(Collection<?> elements);
 
     void clear();
-    default<T> T[] toArray(IntFunction<T[]> generator) { return toArray(generator.apply(0)); }
+    default <T> T[] toArray(IntFunction<T[]> generator) { return toArray(generator.apply(0)); }
 
     default boolean removeIf(Predicate<? super E> condition) {
         boolean changed = false;

@@ -19,11 +19,11 @@ public interface Comparator<T> {
             return order != 0 ? order : next.compare(a, b);
         };
     }
-    default<U> Comparator<T> thenComparing(
+    default <U> Comparator<T> thenComparing(
             Function<? super T, ? extends U> key, Comparator<? super U> order) {
         return thenComparing(comparing(key, order));
     }
-    default<U extends Comparable<? super U>> Comparator<T> thenComparing(
+    default <U extends Comparable<? super U>> Comparator<T> thenComparing(
             Function<? super T, ? extends U> key) {
         return thenComparing(comparing(key));
     }

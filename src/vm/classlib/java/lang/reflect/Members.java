@@ -20,7 +20,7 @@ public final class Members {
         return indexes(owner, true, onlyPublic)
                 .filter(i -> Reflection.memberName(owner, true, i).equals("<init>"))
                 .map(i -> new Constructor<>(owner, i))
-                .toArray(Constructor<?>[] ::new);
+                .toArray(Constructor<?>[]::new);
     }
 
     @SuppressWarnings("unchecked")
@@ -62,7 +62,7 @@ public final class Members {
         return searched(owner, onlyPublic)
                 .stream()
                 .flatMap(type -> indexes(type, false, onlyPublic).map(i -> new Field(type, i)))
-                .toArray(Field[] ::new);
+                .toArray(Field[]::new);
     }
 
     public static Field field(Class<?> owner, boolean onlyPublic, String name)

@@ -7,7 +7,7 @@ import java.util.Objects;
 public interface BiFunction<T, U, R> {
     R apply(T t, U u);
 
-    default<V> BiFunction<T, U, V> andThen(Function<? super R, ? extends V> after) {
+    default <V> BiFunction<T, U, V> andThen(Function<? super R, ? extends V> after) {
         Objects.requireNonNull(after);
         return (t, u) -> after.apply(apply(t, u));
     }

@@ -7,12 +7,12 @@ import java.util.Objects;
 public interface Function<T, R> {
     R apply(T t);
 
-    default<V> Function<V, R> compose(Function<? super V, ? extends T> before) {
+    default <V> Function<V, R> compose(Function<? super V, ? extends T> before) {
         Objects.requireNonNull(before);
         return v -> apply(before.apply(v));
     }
 
-    default<V> Function<T, V> andThen(Function<? super R, ? extends V> after) {
+    default <V> Function<T, V> andThen(Function<? super R, ? extends V> after) {
         Objects.requireNonNull(after);
         return t -> after.apply(apply(t));
     }

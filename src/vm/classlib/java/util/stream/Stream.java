@@ -65,7 +65,7 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
         return new DoublePipeline(flatMap(element -> function.apply(element).boxed()));
     }
 
-    default<R> Stream<R> mapMulti(BiConsumer<? super T, ? super Consumer<R>> function) {
+    default <R> Stream<R> mapMulti(BiConsumer<? super T, ? super Consumer<R>> function) {
         return flatMap(element -> {
             Builder<R> results = builder();
             function.accept(element, results);
@@ -102,7 +102,7 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
     default void forEachOrdered(Consumer<? super T> action) { forEach(action); }
 
     default Object[] toArray() { return toList().toArray(); }
-    default<A> A[] toArray(IntFunction<A[]> generator) {
+    default <A> A[] toArray(IntFunction<A[]> generator) {
         List<T> all = toList();
         return all.toArray(generator.apply(all.size()));
     }
@@ -116,7 +116,7 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
     default T reduce(T identity, BinaryOperator<T> operator) {
         return reduce(identity, operator, operator);
     }
-    default<U> U reduce(
+    default <U> U reduce(
             U identity, BiFunction<U, ? super T, U> accumulator, BinaryOperator<U> combiner) {
         U result = identity;
         for (Iterator<T> it = iterator(); it.hasNext();)
@@ -133,13 +133,13 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
             result = operator.apply(result, it.next());
         return Optional.of(result);
     }
-    default<R> R collect(
+    default <R> R collect(
             Supplier<R> supplier, BiConsumer<R, ? super T> accumulator, BiConsumer<R, R> combiner) {
         R result = supplier.get();
         forEach(element -> accumulator.accept(result, element));
         return result;
     }
-    default<R, A> R collect(Collector<? super T, A, R> collector) {
+    default <R, A> R collect(Collector<? super T, A, R> collector) {
         return collector.finisher().apply(
                 collect(collector.supplier(), collector.accumulator(), null));
     }
