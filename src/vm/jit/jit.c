@@ -15,7 +15,6 @@
 #include "runtime/timing.h"
 
 #include <limits.h>
-#include <stdio.h>
 
 static const int calls_before_recompiling[FINAL_GENERATION + 1] = {500, 50000, INT_MAX};
 
@@ -76,12 +75,8 @@ static void publish(struct jit_code *code)
 
 static void print_compilation(const struct jit_code *code, int64_t start)
 {
-    int64_t microseconds = (vm_uptime() - start) / 1000;
-    printf("[%d.%03ds][jit] %s: %u bytes to %u in %lld us%s\n", (int)(start / 1000000000),
-           (int)(start / 1000000 % 1000), method_display_name(code->method).text,
-           code->method->code_length, code->size, (long long)microseconds,
-           code->generation ? " (recompiled)" : "");
-    fflush(stdout);
+    vm_log_event("jit", vm_uptime() - start, "%s%s: %u bytes to %u", code->generation ? "recompiled " : "",
+                 method_display_name(code->method).text, code->method->code_length, code->size);
 }
 
 static bool compile(struct thread *thread, struct method *method, unsigned generation)

@@ -30,6 +30,7 @@ VM_SOURCE_FILES += \
 	src/vm/jit/stack/objects.c \
 	src/vm/jit/stack/resolution.c \
 	src/vm/jit/stack/stack.c \
+	src/vm/jit/stack/subroutines.c \
 	src/vm/jit/stack/translator.h \
 	src/vm/jit/variables.c \
 	src/vm/jit/variables.h \

@@ -1,7 +1,7 @@
 /* Translates the blocks of a method's body and the jumps between them. */
 #include "jit/stack/translator.h"
 
-static struct block_state *state_of(const struct translator *t, const struct bytecode_block *block)
+struct block_state *state_of(const struct translator *t, const struct bytecode_block *block)
 {
     return &t->top->states[block - t->top->code->blocks];
 }
@@ -25,22 +25,31 @@ static bool is_join(const struct bytecode_block *block)
     return block->predecessor_count > 1;
 }
 
-/* Hands the present stack to a block, which must be settled if that is a join. */
-static struct ir_block *reach(struct translator *t, const struct bytecode_block *block)
+struct operand_stack copy_stack(struct translator *t, struct operand_stack stack)
+{
+    stack.entries = arena_copy(&t->graph->arena, stack.entries, stack.depth * sizeof *stack.entries);
+    return stack;
+}
+
+struct ir_block *reach_with(struct translator *t, const struct bytecode_block *block,
+                            struct operand_stack stack, const struct return_point *returns)
 {
     struct block_state *state = state_of(t, block);
     if (!state->is_reached) {
-        struct operand_stack *stack = &t->top->stack;
         state->is_reached = true;
-        state->stack.depth = stack->depth;
-        state->stack.entries =
-            arena_copy(&t->graph->arena, stack->entries, stack->depth * sizeof *stack->entries);
+        state->stack = copy_stack(t, stack);
+        state->returns = returns;
         VECTOR_ADD(&t->graph->arena, t->top->pending, block);
     }
     return state->start;
 }
 
-static void go_to(struct translator *t, const struct bytecode_block *block)
+static struct ir_block *reach(struct translator *t, const struct bytecode_block *block)
+{
+    return reach_with(t, block, t->top->stack, t->top->returns);
+}
+
+void go_to(struct translator *t, const struct bytecode_block *block)
 {
     if (is_join(block))
         settle_stack(t, NULL, 0);
@@ -105,44 +114,6 @@ static void translate_switch(struct translator *t, const struct instruction *ins
         add_successor(t, reach(t, block_at(t, instruction->targets[i])));
 }
 
-/* A return address is the offset of the jsr, as an int. */
-static void translate_jsr(struct translator *t, const struct instruction *instruction)
-{
-    settle_stack(t, NULL, 0);
-    reach(t, next_block(t));
-    push(t, int_constant(t, instruction->bci));
-    go_to(t, block_at(t, instruction->targets[0]));
-}
-
-static void translate_ret(struct translator *t, const struct instruction *instruction)
-{
-    struct activation *top = t->top;
-    if (!top->subroutine_exit) {
-        top->subroutine_exit = ir_new_block(t->graph, t->block);
-        top->return_address = new_variable(t, KIND_INT);
-    }
-    settle_stack(t, NULL, 0);
-    emit_move(t, top->return_address, local(t, instruction->index, KIND_INT));
-    emit_jump(t, top->subroutine_exit);
-}
-
-/* Every ret may go back to every jsr. The edges that cannot be taken only make values live longer,
- * and a reference that is live where it was never set starts as null. */
-static void connect_subroutines(struct translator *t)
-{
-    const struct bytecode *code = t->top->code;
-    int32_t *keys = ARENA_NEW(&t->graph->arena, int32_t, code->block_count);
-    t->block = t->top->subroutine_exit;
-    emit(t, IR_SWITCH, t->top->return_address, NULL)->keys = keys;
-    for (uint32_t i = 0; i + 1 < code->block_count; i++) {
-        if (code->blocks[i].last->opcode == OP_JSR && t->top->states[i].is_reached) {
-            *keys++ = code->blocks[i].last->bci;
-            add_successor(t, t->top->states[i + 1].start);
-        }
-    }
-    add_successor(t, ir_new_block(t->graph, t->block));
-}
-
 static bool has_one_exit_at_its_end(const struct bytecode *code)
 {
     return code->return_count == 1 && code->method->handler_count == 0 &&
@@ -199,7 +170,10 @@ static bool translate_move(struct translator *t, const struct instruction *instr
     if (opcode >= OP_ILOAD && opcode <= OP_ALOAD) {
         push(t, local(t, index, opcode - OP_ILOAD));
     } else if (opcode >= OP_ISTORE && opcode <= OP_ASTORE) {
-        store_local(t, index, pop(t));
+        struct ir_value *value = pop(t);
+        if (opcode == OP_ASTORE && value->kind == KIND_INT)
+            note_return_address(t, index);
+        store_local(t, index, value);
     } else if (opcode == OP_IINC) {
         increment_local(t, index, instruction->constant);
     } else if (opcode >= OP_POP && opcode <= OP_SWAP) {
@@ -246,6 +220,7 @@ static void translate_block(struct translator *t, const struct bytecode_block *b
     struct activation *top = t->top;
     struct block_state *state = state_of(t, block);
     top->current = block;
+    top->returns = state->returns;
     state->start->landings = landings_for(t, block);
     state->start->is_cold = block->last->opcode == OP_ATHROW;
     t->block = state->start;
@@ -318,7 +293,7 @@ struct ir_value *translate_body(struct translator *t, struct activation *activat
     lay_out_blocks(t);
     while (activation->pending.count && !t->error)
         translate_block(t, VECTOR_POP(activation->pending));
-    if (activation->subroutine_exit)
+    if (code->has_subroutines && !t->error)
         connect_subroutines(t);
 
     t->top = activation->caller;

@@ -18,8 +18,10 @@ struct operand_stack {
 
 struct block_state {
     struct ir_block *start;
-    struct operand_stack stack; /* On entry. */
-    struct ir_block *landing;   /* If it is a handler. */
+    struct operand_stack stack; /* On entry, as is the next. */
+    const struct return_point *returns;
+    struct ir_block *landing; /* If it is a handler. */
+    struct subroutine *subroutine; /* If it starts one. */
     bool is_reached;
 };
 
@@ -39,12 +41,11 @@ struct activation {
     struct block_state *states; /* By bytecode block. */
     VECTOR(const struct bytecode_block *) pending;
     const struct bytecode_block *current;
+    const struct return_point *returns; /* The subroutines that a ret could leave. */
     block_vector outer_landings; /* Those that guard the whole body. */
 
     struct ir_block *exit; /* Where the code goes on after a return. */
     struct ir_value *result;
-    struct ir_block *subroutine_exit; /* Where every ret goes, with its address in the next. */
-    struct ir_value *return_address;
 };
 
 struct translator {
@@ -100,6 +101,20 @@ void settle_stack(struct translator *t, struct ir_value **held, unsigned held_co
  * one. The caller has filled in the activation's first six fields. Returns the result, if any. */
 struct ir_value *translate_body(struct translator *t, struct activation *activation,
                                 struct ir_value **arguments);
+
+struct block_state *state_of(const struct translator *t, const struct bytecode_block *block);
+struct operand_stack copy_stack(struct translator *t, struct operand_stack stack);
+
+/* Has a block translated, unless it has been. The stack must be settled if the block is a join. */
+struct ir_block *reach_with(struct translator *t, const struct bytecode_block *block,
+                            struct operand_stack stack, const struct return_point *returns);
+void go_to(struct translator *t, const struct bytecode_block *block);
+
+/* subroutines.c */
+void translate_jsr(struct translator *t, const struct instruction *instruction);
+void translate_ret(struct translator *t, const struct instruction *instruction);
+void note_return_address(struct translator *t, unsigned index);
+void connect_subroutines(struct translator *t);
 
 /* Each translates the instruction and returns true if it is of its sort. */
 bool translate_arithmetic(struct translator *t, const struct instruction *instruction);
