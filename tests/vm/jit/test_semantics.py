@@ -76,9 +76,9 @@ class Semantics(Comparison):
         self.assert_agrees("Linking")
 
     def test_a_hot_method_is_compiled_again(self):
-        self.compile(HERE / "Calls.java")
-        lines = [line for line in self.rtvm("-XX:+PrintCompilation", "Calls").splitlines()
-                 if "Calls.describe(" in line]
+        self.compile(HERE / "Linking.java")
+        lines = [line for line in self.rtvm("-XX:+PrintCompilation", "Linking").splitlines()
+                 if "Linking.step(" in line]
         self.assertNotIn("recompiled", lines[0])
         self.assertIn("recompiled", lines[1])
 
