@@ -75,8 +75,9 @@ static void publish(struct jit_code *code)
 
 static void print_compilation(const struct jit_code *code, int64_t start)
 {
-    vm_log_event("jit", vm_uptime() - start, "%s%s: %u bytes to %u", code->generation ? "recompiled " : "",
-                 method_display_name(code->method).text, code->method->code_length, code->size);
+    vm_log_event("jit", vm_uptime() - start, "%s%s: %u bytes to %u",
+                 code->generation ? "recompiled " : "", method_display_name(code->method).text,
+                 code->method->code_length, code->size);
 }
 
 static bool compile(struct thread *thread, struct method *method, unsigned generation)

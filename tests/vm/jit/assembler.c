@@ -34,7 +34,8 @@ START_TEST(bases_that_need_an_extra_byte)
     ASSERT_ENCODES(x86_op(&as, X86_LOAD, RAX, x86_at(R12, 0)), "418b0424");
     ASSERT_ENCODES(x86_op(&as, X86_LOAD, RAX, x86_at(RBP, 0)), "8b4500");
     ASSERT_ENCODES(x86_op(&as, X86_LOAD, RAX, x86_at(R13, 0)), "418b4500");
-    ASSERT_ENCODES(x86_op(&as, X86_WIDE | X86_LOAD, R9, x86_indexed(R13, R12, 8, 16)), "4f8b4ce510");
+    ASSERT_ENCODES(x86_op(&as, X86_WIDE | X86_LOAD, R9, x86_indexed(R13, R12, 8, 16)),
+                   "4f8b4ce510");
 }
 END_TEST
 
@@ -55,7 +56,8 @@ START_TEST(prefixes_come_in_order)
     ASSERT_ENCODES(x86_op(&as, X86_STORE_BYTE, RBX, x86_at(RAX, 0)), "8818");
     ASSERT_ENCODES(x86_op(&as, X86_STORE_BYTE, RSI, x86_at(RAX, 0)), "408830");
     ASSERT_ENCODES(x86_op(&as, X86_MOVSX_BYTE, RAX, x86_register(RDI)), "400fbec7");
-    ASSERT_ENCODES(x86_op(&as, X86_DOUBLE | X86_SCALAR_ADD, XMM15, x86_register(XMM0)), "f2440f58f8");
+    ASSERT_ENCODES(x86_op(&as, X86_DOUBLE | X86_SCALAR_ADD, XMM15, x86_register(XMM0)),
+                   "f2440f58f8");
     ASSERT_ENCODES(x86_op(&as, X86_LOCK_CMPXCHG, RDX, x86_at(R8, 4)), "f0410fb15004");
 }
 END_TEST

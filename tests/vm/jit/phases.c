@@ -17,11 +17,13 @@ enum { END = -1, LABEL = 0x100, REFERENCE = 0x200, A = 0, B = 1, N = 2, I = 3, S
 #define CODE(...) ((const int[]){__VA_ARGS__, END})
 
 #define LENGTH(array) OP_ALOAD, array, OP_ARRAYLENGTH
-#define ADD_ELEMENT(array) OP_ILOAD, S, OP_ALOAD, array, OP_ILOAD_3, OP_IALOAD, OP_IADD, OP_ISTORE, S
+#define ADD_ELEMENT(array) \
+    OP_ILOAD, S, OP_ALOAD, array, OP_ILOAD_3, OP_IALOAD, OP_IADD, OP_ISTORE, S
 #define STEP(amount) OP_IINC, I, (uint8_t)(amount)
 
 /* for (i = <the stack's top>; !(i <exit> bound); ) { body } return s; */
-#define LOOP_WHILE(exit, ...) OP_ICONST_0, OP_ISTORE, S, OP_ISTORE_3, AT(0), OP_ILOAD_3, __VA_ARGS__, exit, TO(1)
+#define LOOP_WHILE(exit, ...) \
+    OP_ICONST_0, OP_ISTORE, S, OP_ISTORE_3, AT(0), OP_ILOAD_3, __VA_ARGS__, exit, TO(1)
 #define END_LOOP OP_GOTO, TO(0), AT(1), OP_ILOAD, S, OP_IRETURN
 
 static uint8_t bytes[256];
@@ -57,7 +59,10 @@ static void declare(const int *code)
     type->parameter_count = type->parameter_slots = 3;
     type->parameters[A].kind = type->parameters[B].kind = TYPE_REFERENCE;
     type->parameters[N].kind = type->result.kind = TYPE_INT;
-    method = (struct method){.type = type, .flags = ACC_STATIC, .max_stack = 16, .code = bytes,
+    method = (struct method){.type = type,
+                             .flags = ACC_STATIC,
+                             .max_stack = 16,
+                             .code = bytes,
                              .code_length = assemble(code)};
     unit = (struct compilation){.method = &method};
 }
@@ -178,7 +183,8 @@ END_TEST
 
 START_TEST(loads_and_stores_of_locals_cost_nothing)
 {
-    compile(CODE(OP_ILOAD_2, OP_ISTORE_3, OP_ICONST_5, OP_ISTORE, S, OP_ILOAD_3, OP_ILOAD, S, OP_IDIV, OP_IRETURN));
+    compile(CODE(OP_ILOAD_2, OP_ISTORE_3, OP_ICONST_5, OP_ISTORE, S, OP_ILOAD_3, OP_ILOAD, S,
+                 OP_IDIV, OP_IRETURN));
     ck_assert_int_eq(count(IR_MOVE), 0);
     ck_assert_int_eq(count(IR_CHECK_ZERO), 0);
     ck_assert_int_eq(run(-14), -2);
@@ -229,7 +235,8 @@ END_TEST
 
 START_TEST(a_choice_that_may_throw_stays_a_branch)
 {
-    compile(CODE(OP_ILOAD_2, OP_IFLT, TO(0), OP_ALOAD_0, OP_ILOAD_2, OP_IALOAD, OP_ISTORE_2, AT(0), OP_ILOAD_2, OP_IRETURN));
+    compile(CODE(OP_ILOAD_2, OP_IFLT, TO(0), OP_ALOAD_0, OP_ILOAD_2, OP_IALOAD, OP_ISTORE_2, AT(0),
+                 OP_ILOAD_2, OP_IRETURN));
     ck_assert_int_eq(count(IR_SELECT), 0);
     ck_assert(!has_conditional_move(unit.code));
     ck_assert_int_eq(run(-1), -1);
@@ -243,8 +250,9 @@ END_TEST
 
 START_TEST(what_a_loop_uses_keeps_its_register)
 {
-    compile(CODE(TWELVE_TIMES(OP_ILOAD_2, OP_INEG), OP_ICONST_0, LOOP_WHILE(OP_IF_ICMPGE, LENGTH(A)),
-                 ADD_ELEMENT(A), STEP(1), OP_GOTO, TO(0), AT(1), OP_ILOAD, S, TWELVE_TIMES(OP_IADD), OP_IRETURN));
+    compile(CODE(TWELVE_TIMES(OP_ILOAD_2, OP_INEG), OP_ICONST_0,
+                 LOOP_WHILE(OP_IF_ICMPGE, LENGTH(A)), ADD_ELEMENT(A), STEP(1), OP_GOTO, TO(0),
+                 AT(1), OP_ILOAD, S, TWELVE_TIMES(OP_IADD), OP_IRETURN));
     const struct ir_insn *load = find(IR_LOAD);
     ck_assert_int_gt(unit.frame_slots, 0);
     ck_assert_int_ne(load->operands[0]->reg, NO_REGISTER);
@@ -256,7 +264,8 @@ END_TEST
 
 START_TEST(a_stack_map_lists_only_the_live_references)
 {
-    compile(CODE(LENGTH(B), OP_POP, OP_ICONST_0, LOOP_WHILE(OP_IF_ICMPGE, LENGTH(A)), ADD_ELEMENT(A), STEP(1), END_LOOP));
+    compile(CODE(LENGTH(B), OP_POP, OP_ICONST_0, LOOP_WHILE(OP_IF_ICMPGE, LENGTH(A)),
+                 ADD_ELEMENT(A), STEP(1), END_LOOP));
     const uint32_t *roots = &unit.roots.items[find(IR_POLL)->map->roots];
     ck_assert_uint_eq(roots[0], 1);
     ck_assert_uint_eq(roots[1], find(IR_LOAD)->operands[0]->slot);
@@ -273,7 +282,8 @@ START_TEST(code_is_never_mapped_writable)
         char *rest;
         uintptr_t start = strtoul(line, &rest, 16);
         uintptr_t end = strtoul(rest + 1, &rest, 16);
-        if (strstr(rest, "rtvm-code") || (start <= (uintptr_t)unit.code->start && (uintptr_t)unit.code->start < end)) {
+        if (strstr(rest, "rtvm-code") ||
+            (start <= (uintptr_t)unit.code->start && (uintptr_t)unit.code->start < end)) {
             ck_assert_mem_eq(rest, " r-x", 4);
             mappings_of_code++;
         }
@@ -289,7 +299,8 @@ void add_phase_tests(TCase *group)
     tcase_add_loop_test(group, parse_refuses_malformed_code, 0, COUNT_OF(malformed));
     tcase_add_test(group, loads_and_stores_of_locals_cost_nothing);
     tcase_add_loop_test(group, a_counted_loop_loses_its_bounds_check, 0, COUNT_OF(safe_loops));
-    tcase_add_loop_test(group, a_loop_that_could_overrun_keeps_its_bounds_check, 0, COUNT_OF(unsafe_loops));
+    tcase_add_loop_test(group, a_loop_that_could_overrun_keeps_its_bounds_check, 0,
+                        COUNT_OF(unsafe_loops));
     tcase_add_loop_test(group, every_loop_has_one_safepoint, 0, COUNT_OF(unsafe_loops));
     tcase_add_loop_test(group, a_short_choice_becomes_a_conditional_move, 0, COUNT_OF(choices));
     tcase_add_test(group, a_choice_that_may_throw_stays_a_branch);

@@ -27,7 +27,8 @@ static bool is_join(const struct bytecode_block *block)
 
 struct operand_stack copy_stack(struct translator *t, struct operand_stack stack)
 {
-    stack.entries = arena_copy(&t->graph->arena, stack.entries, stack.depth * sizeof *stack.entries);
+    stack.entries =
+        arena_copy(&t->graph->arena, stack.entries, stack.depth * sizeof *stack.entries);
     return stack;
 }
 

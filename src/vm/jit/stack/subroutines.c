@@ -70,7 +70,8 @@ void note_return_address(struct translator *t, unsigned index)
             stored = point->subroutine;
     }
     if (point)
-        t->top->returns = new_point(t, (struct return_point){point->subroutine, (int32_t)index, t->top->returns});
+        t->top->returns =
+            new_point(t, (struct return_point){point->subroutine, (int32_t)index, t->top->returns});
 }
 
 void translate_ret(struct translator *t, const struct instruction *instruction)
@@ -104,7 +105,8 @@ static int compare_calls(const void *a, const void *b)
 
 static void connect_subroutine(struct translator *t, struct subroutine *subroutine)
 {
-    qsort(subroutine->calls.items, subroutine->calls.count, sizeof *subroutine->calls.items, compare_calls);
+    qsort(subroutine->calls.items, subroutine->calls.count, sizeof *subroutine->calls.items,
+          compare_calls);
     int32_t *keys = ARENA_NEW(&t->graph->arena, int32_t, subroutine->calls.count);
     t->block = subroutine->exit;
     emit(t, IR_SWITCH, subroutine->address, NULL)->keys = keys;

@@ -20,7 +20,7 @@ struct block_state {
     struct ir_block *start;
     struct operand_stack stack; /* On entry, as is the next. */
     const struct return_point *returns;
-    struct ir_block *landing; /* If it is a handler. */
+    struct ir_block *landing;      /* If it is a handler. */
     struct subroutine *subroutine; /* If it starts one. */
     bool is_reached;
 };
@@ -42,7 +42,7 @@ struct activation {
     VECTOR(const struct bytecode_block *) pending;
     const struct bytecode_block *current;
     const struct return_point *returns; /* The subroutines that a ret could leave. */
-    block_vector outer_landings; /* Those that guard the whole body. */
+    block_vector outer_landings;        /* Those that guard the whole body. */
 
     struct ir_block *exit; /* Where the code goes on after a return. */
     struct ir_value *result;
