@@ -1,0 +1,18 @@
+package java.util.concurrent.locks;
+
+import java.util.concurrent.TimeUnit;
+
+/** A queue of threads that have released a lock to wait. */
+public interface Condition {
+    void await() throws InterruptedException;
+
+    boolean await(long time, TimeUnit unit) throws InterruptedException;
+
+    long awaitNanos(long nanos) throws InterruptedException;
+
+    void awaitUninterruptibly();
+
+    void signal();
+
+    void signalAll();
+}
