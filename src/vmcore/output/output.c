@@ -4,14 +4,15 @@
 #include "output/path.h"
 #include "output/trigger.h"
 #include "report/report.h"
+#include "start.h"
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 struct output_file {
+    atomic_bool is_taken, is_ready;
     const struct rtt_format *format;
     char folder[PATH_MAX]; /* what a relative pattern is relative to */
     char pattern[PATH_MAX];
@@ -28,9 +29,10 @@ struct output_report {
 
 enum { OUTPUT_OF_ENVIRONMENT, OUTPUT_OF_HOST, OUTPUT_KINDS };
 
-/* Once stored here, a file belongs to the trigger's thread, and after that has ended, to the thread
- * that makes the last report. So there is no lock for a fork to catch held. */
-static _Atomic(struct output_file *) output_files[OUTPUT_KINDS];
+/* Static, since the library may start inside the host's malloc. Once ready, a file belongs to the
+ * trigger's thread, and after that has ended, to the thread that makes the last report. So there is
+ * no lock for a fork to catch held. */
+static struct output_file output_files[OUTPUT_KINDS];
 static atomic_bool output_is_armed;
 
 static char output_first_folder[PATH_MAX];
@@ -113,8 +115,8 @@ static void output_write_all(void)
 {
     rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
     for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        struct output_file *file = atomic_load(&output_files[kind]);
-        if (!file)
+        struct output_file *file = &output_files[kind];
+        if (!atomic_load(&file->is_ready))
             continue;
         struct output_report report = {snapshot, file->format};
         struct rtt_content content = {output_write_report, &report};
@@ -138,9 +140,9 @@ static int output_add(int kind, const char *pattern, const struct rtt_format *fo
 {
     if (strlen(pattern) >= PATH_MAX)
         return ENAMETOOLONG;
-    struct output_file *file = calloc(1, sizeof *file), *none = NULL;
-    if (!file)
-        return ENOMEM;
+    struct output_file *file = &output_files[kind];
+    if (atomic_exchange(&file->is_taken, true))
+        return EBUSY;
     file->format = format;
     strcpy(file->pattern, pattern);
     if (kind == OUTPUT_OF_ENVIRONMENT && *output_first_folder)
@@ -150,12 +152,11 @@ static int output_add(int kind, const char *pattern, const struct rtt_format *fo
     output_choose_path(file, rtt_job_find(kind == OUTPUT_OF_ENVIRONMENT ? pattern : NULL));
 
     int error = file->broken;
-    if (!error && !atomic_compare_exchange_strong(&output_files[kind], &none, file))
-        error = EBUSY;
     if (error) {
-        free(file);
+        atomic_store(&file->is_taken, false);
         return error;
     }
+    atomic_store(&file->is_ready, true);
     /* This fails if the timeline runs already, with the size that the user chose. */
     if (format->wants_timeline)
         rt_timing_timeline(RTT_DEFAULT_TIMELINE_EVENTS);
@@ -169,7 +170,7 @@ int rt_timing_output(const char *path, const char *format)
     const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
     if (!chosen)
         return output_result(EINVAL);
-    rt_timing_depth(); /* any probe starts the library */
+    rtt_start();
     return output_result(output_add(OUTPUT_OF_HOST, path, chosen));
 }
 
@@ -192,8 +193,8 @@ void rtt_output_start(void)
 void rtt_output_forked(void)
 {
     for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        struct output_file *file = atomic_load(&output_files[kind]);
-        if (!file)
+        struct output_file *file = &output_files[kind];
+        if (!atomic_load(&file->is_ready))
             continue;
         rtt_destination_close(&file->destination);
         output_choose_path(file, file->destination.job);
@@ -212,10 +213,7 @@ void rtt_output_finish(void)
         return;
     }
     rtt_trigger_finish();
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        struct output_file *file = atomic_exchange(&output_files[kind], NULL);
-        if (file)
-            rtt_destination_close(&file->destination);
-        free(file);
-    }
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        if (atomic_exchange(&output_files[kind].is_ready, false))
+            rtt_destination_close(&output_files[kind].destination);
 }

@@ -1,0 +1,15 @@
+check_PROGRAMS += tests/vmcore/output/host
+tests_vmcore_output_host_SOURCES = tests/vmcore/output/host.c
+tests_vmcore_output_host_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
+tests_vmcore_output_host_LDADD = librt-timing.la -ldl
+tests_vmcore_output_host_LDFLAGS = -static
+
+check_PROGRAMS += tests/vmcore/output/setting
+tests_vmcore_output_setting_SOURCES = tests/vmcore/output/setting.c $(SUITE_MAIN)
+tests_vmcore_output_setting_CPPFLAGS = $(SUITE_CPPFLAGS)
+tests_vmcore_output_setting_LDADD = librt-timing.la $(CHECK_LIBS)
+tests_vmcore_output_setting_LDFLAGS = -static
+
+TESTS += tests/vmcore/output/setting tests/vmcore/output/files.py tests/vmcore/output/periodic.py
+EXTRA_DIST += tests/vmcore/output/files.py tests/vmcore/output/periodic.py \
+	tests/support/scripted_host.py
