@@ -1,0 +1,16 @@
+EXTRA_DIST += bench/tools/alarms.py bench/tools/merge.py
+
+if BUILD_COMMAND
+BENCHMARKS += bench-merge bench-alarms
+EXTRA_PROGRAMS += bench/tools/workload
+bench_tools_workload_SOURCES = bench/tools/workload.c
+bench_tools_workload_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
+bench_tools_workload_LDADD = librt-timing.la
+bench_tools_workload_LDFLAGS = -static
+
+bench-merge: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
+	@$(PYTHON) $(srcdir)/bench/tools/merge.py $^
+
+bench-alarms: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
+	@$(PYTHON) $(srcdir)/bench/tools/alarms.py $^
+endif

@@ -1,0 +1,48 @@
+COMMAND_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/src/tools $(JANSSON_CFLAGS) \
+	-DADAPTER_FOLDER='"$(pkglibdir)"'
+
+# Link with -static: the command uses the inside of the library, which the shared one hides.
+COMMAND_LIBS = libcommand.la librt-timing.la $(JANSSON_LIBS) -lm
+
+if BUILD_COMMAND
+bin_PROGRAMS += rt-timing
+dist_man_MANS += src/tools/rt-timing.1
+rt_timing_SOURCES = src/tools/main.c
+rt_timing_CPPFLAGS = $(COMMAND_CPPFLAGS)
+rt_timing_LDADD = $(COMMAND_LIBS)
+rt_timing_LDFLAGS = -static
+
+noinst_LTLIBRARIES += libcommand.la
+libcommand_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
+libcommand_la_LDFLAGS = -static
+libcommand_la_SOURCES = \
+	src/tools/commands.h \
+	src/tools/compare/comparison.c src/tools/compare/comparison.h \
+	src/tools/compare/rows.c src/tools/compare/rows.h \
+	src/tools/compare/significance.c src/tools/compare/significance.h \
+	src/tools/compare/spread.c src/tools/compare/spread.h \
+	src/tools/compare/verdict.c \
+	src/tools/diff.c \
+	src/tools/emit.c src/tools/emit.h \
+	src/tools/help.c \
+	src/tools/input/cacao.c src/tools/input/cacao.h \
+	src/tools/input/files.c src/tools/input/files.h \
+	src/tools/input/gcc.c src/tools/input/gcc.h \
+	src/tools/input/json-report.c src/tools/input/json-report.h \
+	src/tools/input/json-value.c src/tools/input/json-value.h \
+	src/tools/input/scanner.c src/tools/input/scanner.h \
+	src/tools/input/source.c src/tools/input/source.h \
+	src/tools/input/stored.c src/tools/input/stored.h \
+	src/tools/input/text.c src/tools/input/text.h \
+	src/tools/options.c src/tools/options.h \
+	src/tools/report.c \
+	src/tools/run/adapters.c src/tools/run/adapters.h \
+	src/tools/run/child.c src/tools/run/child.h \
+	src/tools/run/program.c src/tools/run/program.h \
+	src/tools/run/run.c \
+	src/tools/run/scratch.c src/tools/run/scratch.h \
+	src/tools/support.c src/tools/support.h \
+	src/tools/top/screen.c src/tools/top/screen.h \
+	src/tools/top/top.c \
+	src/tools/top/view.c src/tools/top/view.h
+endif

@@ -1,0 +1,21 @@
+/* Tells a change from noise, in all rows at once. */
+#ifndef TOOLS_SIGNIFICANCE_H
+#define TOOLS_SIGNIFICANCE_H
+
+#include "compare/rows.h"
+
+/* The chance that any row at all is called changed when none is. It is under the promised 1 in 20,
+ * and just over 1 in 35, the best that four runs a side can show. */
+#define FALSE_ALARM_LEVEL 0.03
+
+enum test { NO_TEST, T_TEST, PERMUTATION_TEST };
+
+/* The first `old_count` runs are the old side. Times are known only to `resolution_ns`. Gives each
+ * row its p-value, two-sided and adjusted for the number of rows, and returns the test that these
+ * many runs allow. With NO_TEST, `p` is left alone. */
+enum test test_rows(const struct rows *rows, int old_count, int64_t resolution_ns, double *p);
+
+/* The chance that Student's t is further from zero than this. */
+double student_tail(double t, int degrees_of_freedom);
+
+#endif

@@ -1,0 +1,100 @@
+#include "emit.h"
+
+#include "compare/spread.h"
+#include "output/destination.h"
+#include "report/format.h"
+#include "support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct job {
+    page_writer *write;
+    const void *data;
+};
+
+bool is_screen(FILE *file)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(file)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+bool wants_colour(FILE *file)
+{
+    const char *refusal = getenv("NO_COLOR");
+    return is_screen(file) && !(refusal && *refusal);
+}
+
+static int write_page(FILE *file, const void *data)
+{
+    const struct job *job = data;
+    struct rtt_sink out = {.drain = rtt_drain_to_file, .target = file};
+    job->write(&(struct page){&out, wants_colour(file)}, job->data);
+    int error = rtt_sink_flush(&out);
+    return fflush(file) != 0 && !error ? errno : error;
+}
+
+/* The stream that the path stands for, or NULL for a file. */
+static FILE *stream_of(const char *path, FILE *otherwise)
+{
+    if (!path)
+        return otherwise;
+    return strcmp(path, "-") == 0 ? stdout : NULL;
+}
+
+bool emit(const char *path, FILE *otherwise, page_writer *write, const void *data)
+{
+    struct job job = {write, data};
+    FILE *stream = stream_of(path, otherwise);
+    int error = stream ? write_page(stream, &job)
+                       : rtt_replace_file(path, &(struct rtt_content){write_page, &job});
+    return !error || fail("cannot write %s: %s", stream ? "the output" : path, strerror(error));
+}
+
+const struct rtt_format *format_asked(const struct options *options)
+{
+    if (options->format || !options->output)
+        return options->format;
+    return rtt_format_of_path(options->output);
+}
+
+bool is_format(const struct rtt_format *format, const char *name)
+{
+    return format && strcmp(format->name, name) == 0;
+}
+
+static void write_with_runs(struct rtt_report *top, const struct stored_report *stored)
+{
+    rtt_put_json_report(top, true);
+    top->out->used--; /* Takes back the closing brace. */
+    rtt_put(top->out, ",\n \"runs\": [");
+    for (int i = 0; i < stored->run_count; i++) {
+        rtt_put(top->out, i > 0 ? ",\n" : "\n");
+        rtt_put_json_report(&(struct rtt_report){top->out, stored->runs[i], top->options}, false);
+    }
+    rtt_put(top->out, "]}\n");
+}
+
+static void write_rendering(const struct page *page, const void *data)
+{
+    const struct rendering *rendering = data;
+    const struct stored_report *stored = rendering->report;
+    struct rtt_report_options options = {.colour = page->has_colour, .title = rendering->title};
+    struct rtt_report report = {page->out, stored->snapshot, &options};
+    if (stored->run_count > 0 && !rendering->format)
+        write_spread(page, stored);
+    else if (stored->run_count > 0 && is_format(rendering->format, "json"))
+        write_with_runs(&report, stored);
+    else
+        (rendering->format ? rendering->format : rtt_format_named("table"))->write(&report);
+}
+
+bool emit_report(const char *path, FILE *otherwise, const struct rendering *rendering)
+{
+    FILE *stream = stream_of(path, otherwise);
+    if (rendering->format && rendering->format->is_binary && stream && isatty(fileno(stream)))
+        return fail("%s is a binary format; give -o FILE", rendering->format->name);
+    return emit(path, otherwise, write_rendering, rendering);
+}

@@ -1,0 +1,91 @@
+#include "commands.h"
+#include "input/source.h"
+
+#include <jansson.h>
+
+#define OUTPUT_OPTION \
+    "  -o, --output FILE    write to FILE, whole or not at all; its extension gives the format\n"
+
+static const struct {
+    const char *usage, *purpose, *details;
+} pages[] = {
+    [RUN] = {"[-n RUNS] [-o FILE] [OPTION]... -- PROGRAM [ARGUMENT]...",
+             "run a program, and report on it and its child processes",
+             "The report goes to standard error. The exit status is the program's.\n\n"
+             "  -n, --runs RUNS      run it several times, for each row's median and spread;\n"
+             "                       with -o FILE.json every run is kept, for diff\n" OUTPUT_OPTION
+             "                       (- is standard output)\n"
+             "  -f, --format FORMAT  the default is table\n"
+             "      --warmup RUNS    first run it this often, and discard those reports\n"
+             "  -i, --ignore-failure go on after a run whose exit status is not 0\n"
+             "      --interval TIME  rewrite FILE this often while it runs, for top\n"
+             "      --openmp         time the OpenMP runtime of an unmodified program\n"
+             "      --java           time an unmodified HotSpot JVM\n"},
+    [REPORT] = {"[--format FORMAT] [-o FILE] FILE...", "print a stored report in any format",
+                "Several reports, in one file or many, are added up.\n\n"
+                "  -f, --format FORMAT  the default is table, or medians for several "
+                "runs\n" OUTPUT_OPTION},
+    [DIFF] =
+        {"[--fail-over PERCENT] [OPTION]... OLD NEW",
+         "list the rows that changed, and gate a CI job on them",
+         "With several runs a side, a test tells a change from noise. The runs of a side are\n"
+         "those of a file from run -n, the files of a folder, or OLD... --vs NEW...\n\n"
+         "      --fail-over 5%       exit with 1 if a row got slower by more than this\n"
+         "      --ignore-under TIME  ignore changes of less than this, such as 1ms\n"
+         "      --figure FIGURE      compare table (the default), total, self or wall\n"
+         "      --each               take each report in a file as a run, not as a part of one\n"
+         "      --all                list the rows that did not change too\n"
+         "  -f, --format FORMAT      table (the default), json or html\n"
+         "  -o, --output FILE        write to FILE; its extension gives the format\n"},
+    [MERGE] = {"[-o FILE] FILE...", "add up the reports of many processes",
+               "  -f, --format FORMAT  the default is json\n" OUTPUT_OPTION},
+    [TOP] = {"[-n VIEWS] FILE", "watch a running process through its periodic report",
+             "Start the process with RT_TIMING_OUTPUT=FILE.json RT_TIMING_INTERVAL=1.\n"
+             "Keys: s, t, c and a sort by self, total, calls and all time; q quits.\n\n"
+             "  -n, --views VIEWS    print this many views as plain text; off a terminal, one is "
+             "the default\n"},
+};
+
+static void print_formats(void)
+{
+    fputs("\nFormats:", stdout);
+    for (const struct rtt_format *format = rtt_formats; format->name; format++)
+        printf(" %s", format->name);
+    putchar('\n');
+}
+
+static void print_inputs(void)
+{
+    printf("\nA FILE to read holds rt-timing's JSON, CACAO tables or the output of\n"
+           "gcc -ftime-report, alone or inside a log. It may be a folder, or - for standard\n"
+           "input. Limits: %d MiB a file, %d MiB a JSON report, JSON nested %d deep.\n",
+           MAX_FILE_MIB, MAX_JSON_MIB, JSON_PARSER_MAX_DEPTH);
+}
+
+static void print_overview(void)
+{
+    puts("Usage: rt-timing COMMAND [OPTION]... [ARGUMENT]...\n"
+         "Shows where a runtime's or compiler's time went, and what a change did to it.");
+    for (enum command command = RUN; command < COMMAND_COUNT; command++)
+        printf("\n  rt-timing %s %s\n      %s\n", command_name(command), pages[command].usage,
+               pages[command].purpose);
+    puts("\n  rt-timing COMMAND --help, rt-timing --version");
+    print_inputs();
+    print_formats();
+    puts("\nExit status: 0 if all is well, 1 if diff found a row past its threshold, 2 for "
+         "trouble.");
+}
+
+void print_help(enum command command)
+{
+    if (command == NO_COMMAND) {
+        print_overview();
+        return;
+    }
+    printf("Usage: rt-timing %s %s\nTo %s.\n\n%s", command_name(command), pages[command].usage,
+           pages[command].purpose, pages[command].details);
+    if (command != RUN && command != TOP)
+        print_inputs();
+    if (command != DIFF && command != TOP)
+        print_formats();
+}

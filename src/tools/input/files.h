@@ -1,0 +1,30 @@
+/* Reports from the files that the user named. "-" is standard input, and a folder stands for the
+ * files in it that are not hidden, in the order of their names. */
+#ifndef TOOLS_FILES_H
+#define TOOLS_FILES_H
+
+#include "input/stored.h"
+
+#include <stdbool.h>
+
+/* Each returns false to stop, having said why. `report` takes over what it wants of its argument,
+ * and `end_file` may be NULL. */
+struct report_visitor {
+    bool (*report)(void *data, struct stored_report *report, const char *file);
+    bool (*end_file)(void *data);
+    void *data;
+};
+
+/* A failure has been printed. */
+bool visit_reports(char *const *paths, int count, const struct report_visitor *visitor);
+
+/* Reports added up one at a time. Starts zeroed. Its runs are kept while it has only one report. */
+struct report_sum {
+    struct stored_report report;
+    long count;
+};
+
+bool sum_add(struct report_sum *sum, struct stored_report *report, const char *file);
+bool sum_files(struct report_sum *sum, char *const *paths, int count);
+
+#endif

@@ -1,0 +1,43 @@
+/* A file as lines of UTF-8, whatever its line ends, byte order mark or UTF-16 coding, and the place
+ * to put what was wrong with it. Only the current line is in memory. */
+#ifndef TOOLS_SOURCE_H
+#define TOOLS_SOURCE_H
+
+#include "support.h"
+
+enum {
+    MAX_FILE_MIB = 1024,
+    MAX_JSON_MIB = 256, /* one report, and so also one line */
+    MIB = 1 << 20
+};
+
+enum encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG };
+
+struct source {
+    const char *name;
+    char *line; /* without its end; a NUL byte in it has become another control character */
+    size_t length;
+    long number;
+    bool has_ended;
+    char *error;   /* "name:line: cause" of the first failure, or NULL */
+    bool is_quiet; /* no warnings */
+
+    FILE *file;
+    enum encoding encoding;
+    unsigned char block[1 << 14];
+    size_t block_at, block_size, capacity;
+    int64_t bytes, nul_bytes;
+    bool after_return;
+};
+
+/* The source neither owns the file nor copies the name. */
+void source_open(struct source *source, FILE *file, const char *name);
+void source_close(struct source *source);
+
+/* False at the end, and after any failure. */
+bool source_next_line(struct source *source);
+
+/* Records a failure, unless there has been one, and returns false. Line 0 is no line. */
+bool source_fail(struct source *source, long line, const char *format, ...) RT_TIMING_PRINTF(3, 4);
+
+#endif

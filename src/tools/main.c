@@ -1,0 +1,29 @@
+#include "commands.h"
+#include "support.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int dispatch(const struct options *options)
+{
+    static int (*const commands[])(const struct options *) = {
+        [RUN] = command_run,     [REPORT] = command_report, [DIFF] = command_diff,
+        [MERGE] = command_merge, [TOP] = command_top,
+    };
+    if (options->wants_help)
+        print_help(options->command);
+    else if (options->wants_version)
+        puts("rt-timing " PACKAGE_VERSION);
+    else
+        return commands[options->command](options);
+    return fflush(stdout) == 0 || fail("standard output: %s", strerror(errno)) ? STATUS_OK
+                                                                               : STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options;
+    int status = options_parse(&options, argc, argv) ? dispatch(&options) : STATUS_TROUBLE;
+    options_free(&options);
+    return status;
+}

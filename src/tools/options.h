@@ -1,0 +1,39 @@
+/* The command line. */
+#ifndef TOOLS_OPTIONS_H
+#define TOOLS_OPTIONS_H
+
+#include "compare/rows.h"
+#include "report/report.h"
+
+enum command { NO_COMMAND, RUN, REPORT, DIFF, MERGE, TOP, COMMAND_COUNT };
+
+enum { MAX_WARMUPS = 10000 };
+
+struct options {
+    enum command command;
+    bool wants_help, wants_version;
+    char **operands; /* ends with NULL; for `run`, the program and its arguments */
+    int operand_count;
+
+    const char *output;              /* or NULL */
+    const struct rtt_format *format; /* or NULL */
+    int count;                       /* of runs or of views; 0 if not given */
+
+    int warmups;
+    bool ignores_failure, with_openmp, with_java;
+    int64_t interval_ns; /* or 0 */
+
+    int old_count; /* how many operands are the old side of a diff */
+    bool each_is_run, shows_all, has_threshold;
+    double threshold_percent;
+    int64_t ignore_under_ns;
+    enum figure figure;
+};
+
+/* A failure has been printed. The options point into `argv`, and must be freed either way. */
+bool options_parse(struct options *options, int argc, char **argv);
+void options_free(struct options *options);
+
+const char *command_name(enum command command);
+
+#endif

@@ -1,0 +1,14 @@
+/* Loading the OpenMP tool and the HotSpot agent into a program that was built without us. */
+#ifndef TOOLS_ADAPTERS_H
+#define TOOLS_ADAPTERS_H
+
+#include "options.h"
+
+/* Sets the environment for the adapters that the options ask for. `scratch` is a folder that lasts
+ * as long as the runs. A failure has been printed. */
+bool adapters_prepare(const struct options *options, const char *scratch);
+
+/* Whether each of them has left its rows in the snapshot, which may be NULL. If not, says why. */
+bool adapters_worked(const struct options *options, const rt_timing_snapshot *snapshot);
+
+#endif

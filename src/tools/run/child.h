@@ -1,0 +1,32 @@
+/* Starting the program and waiting for it. */
+#ifndef TOOLS_CHILD_H
+#define TOOLS_CHILD_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* As a shell's. */
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128 };
+
+struct child {
+    pid_t id;
+    int status; /* as a shell gives it */
+    int signal; /* that ended it, or 0 */
+};
+
+/* From now on a signal that would end the command is held, for the program to get. The command
+ * outlives the program, so that it can still report and clean up. */
+void signals_hold(void);
+
+/* The signal that has asked the command to stop, or 0. */
+int signals_interruption(void);
+
+/* On a failure, which has been printed, the status says why. */
+bool child_start(struct child *child, char *const *arguments);
+
+/* Whether it has ended. Waits that long for it, or with 0 for as long as it takes. */
+bool child_wait(struct child *child, int64_t timeout_ns);
+
+#endif

@@ -1,0 +1,84 @@
+#include "run/program.h"
+
+#include "support.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The file that the name would run, or NULL. The caller frees it. */
+static char *find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return must(strdup(name));
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        char *path = new_text("%.*s%s%s", length, folder, length ? "/" : "", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+        free(path);
+        folder += length;
+        if (!*folder)
+            return NULL;
+    }
+}
+
+static bool read_elf_header(int file, ElfW(Ehdr) * header)
+{
+    return pread(file, header, sizeof *header, 0) == sizeof *header &&
+           memcmp(header->e_ident, ELFMAG, SELFMAG) == 0;
+}
+
+static bool has_loader(int file, const ElfW(Ehdr) * header)
+{
+    ElfW(Phdr) segment;
+    for (int i = 0; i < header->e_phnum; i++) {
+        off_t offset = (off_t)(header->e_phoff + i * sizeof segment);
+        if (pread(file, &segment, sizeof segment, offset) == sizeof segment &&
+            segment.p_type == PT_INTERP)
+            return true;
+    }
+    return false;
+}
+
+static bool changes_identity(int file)
+{
+    struct stat status;
+    return fstat(file, &status) == 0 && ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+                                         (status.st_mode & S_ISGID && status.st_gid != getgid()));
+}
+
+static const char *compare_files(int program, int library)
+{
+    ElfW(Ehdr) header, library_header;
+    if (!read_elf_header(program, &header) || !read_elf_header(library, &library_header))
+        return NULL;
+    if (header.e_ident[EI_CLASS] != library_header.e_ident[EI_CLASS] ||
+        header.e_machine != library_header.e_machine)
+        return "is built for another architecture than the adapter";
+    if (!has_loader(program, &header))
+        return "is a static binary, which cannot load the adapter; link it dynamically";
+    return changes_identity(program) ? "is setuid or setgid, and so ignores LD_PRELOAD" : NULL;
+}
+
+const char *preload_obstacle(const char *program, const char *library)
+{
+    char *path = find_program(program);
+    int program_file = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    free(path);
+    if (program_file < 0)
+        return NULL;
+    const char *obstacle = NULL;
+    int library_file = open(library, O_RDONLY | O_CLOEXEC);
+    if (library_file >= 0) {
+        obstacle = compare_files(program_file, library_file);
+        close(library_file);
+    }
+    close(program_file);
+    return obstacle;
+}

@@ -1,0 +1,200 @@
+"""report, merge, diff and top, and the command line."""
+
+import json
+import os
+import re
+import signal
+import termios
+import unittest
+
+from command_case import COMMAND, DATA, CommandCase, figures, report
+from harness import SOURCE, tool
+from scripted_host import eventually, totals
+
+COMMANDS = "run", "report", "diff", "merge", "top"
+
+
+class CommandLine(CommandCase):
+    def test_version(self):
+        self.assertRegex(self.command("--version").stdout, r"^rt-timing \d+\.\d+\.\d+\n$")
+
+    def test_each_option_of_the_help_is_in_the_manuals(self):
+        man_page = (SOURCE / "src/tools/rt-timing.1").read_text().replace("\\-", "-")
+        manual = (SOURCE / "doc/command.md").read_text()
+        for name in COMMANDS:
+            self.assertIn(f"rt-timing {name} ", self.command("--help").stdout)
+            for option in re.findall(r"--[a-z-]+", self.command(name, "--help").stdout):
+                self.assertIn(option, man_page)
+                self.assertIn(option, manual)
+
+    def test_man_page_has_no_warning(self):
+        page = SOURCE / "src/tools/rt-timing.1"
+        self.assertEqual(self.succeed(tool("groff"), "-man", "-ww", "-z", page).stderr, "")
+
+    def test_mistakes(self):
+        for arguments, message in [
+            ("", "a command is needed"), ("reprot x", 'no command "reprot"'),
+            ("report --fail-over 5 x", "--fail-over is not an option here"),
+            ("report x -f", "-f needs a value"), ("report -f xml x", "the formats are table, "),
+            ("run", "needs a program"), ("run -n 0 true", "from 1 to 10000"),
+            ("run --interval soon true", "takes a time"), ("diff x", "two files"),
+            ("diff x y --vs", "each side"), ("diff --fail-over lots x y", "a percentage"),
+            ("diff -f csv x y", "table, json or html"), ("top", "one file"),
+        ]:
+            self.assertIn(message, self.command(*arguments.split(), status=2).stderr)
+
+    def test_the_command_itself_writes_no_report(self):
+        self.command("report", DATA / "cacao.txt", env={"RT_TIMING_OUTPUT": "r.json"})
+        self.assertEqual(self.files(), [])
+
+
+class ReportAndMerge(CommandCase):
+    def test_every_kind_in_every_format(self):
+        formats = re.search("Formats: (.*)", self.command("--help").stdout)[1].split()
+        self.assertIn("pprof", formats)
+        for name in "cacao.txt", "gcc.log", "version-1.json":
+            for form in formats:
+                self.assertTrue(self.command("report", DATA / name, "-f", form, text=False).stdout
+                                or form == "tasks", (name, form))
+
+    def test_extension_chooses_the_format(self):
+        self.command("report", DATA / "cacao.txt", "-o", "page.html")
+        self.assertIn("<html", (self.dir / "page.html").read_text())
+
+    def test_merge_of_files_and_folders(self):
+        self.write("all/1.json", report({"a": 1, "b": 2}))
+        self.write("all/2.json", report({"b": 3, "c": 4}))
+        self.write("all/.unfinished", "{")
+        merged = json.loads(self.command("merge", "all", "all/1.json").stdout)
+        self.assertEqual(figures(merged), {"a": 2, "b": 7, "c": 4})
+        self.assertEqual(merged["totals"]["processes"], 3)
+
+    def test_output_may_be_an_input_and_survives_a_bad_one(self):
+        self.write("sum.json", report({"a": 1}))
+        self.command("merge", "sum.json", "sum.json", "-o", "sum.json")
+        self.command("merge", "sum.json", self.write("bad", "{"), "-o", "sum.json", status=2)
+        self.assertEqual(totals(self.dir / "sum.json"), {"a": 2})
+
+    def test_full_disk(self):
+        with open("/dev/full", "w") as full:
+            process = self.spawn(COMMAND, "merge", DATA / "cacao.txt", stdout=full)
+            self.assertIn("No space left", self.finish(process, 2))
+
+
+class Diff(CommandCase):
+    def runs(self, folder, *runs):
+        for number, rows in enumerate(runs):
+            self.write(f"{folder}/{number}.json", report(rows))
+        return folder
+
+    def changes(self, *arguments, status=0):
+        verdict = json.loads(self.command("diff", "-f", "json", *arguments, status=status).stdout)
+        return verdict["test"], [(row["name"], row["percent"]) for row in verdict["rows"]]
+
+    def test_largest_change_first(self):
+        old = self.write("old", report({"same": 9, "small": 1, "large": 100, "gone": 5}))
+        new = self.write("new", report({"same": 9, "small": 2, "large": 110, "added": 3}))
+        self.assertEqual(self.changes(old, new), (None, [
+            ("large", 10), ("gone", -100), ("added", None), ("small", 100)]))
+        self.assertEqual(len(self.changes(old, new, "--all")[1]), 5)
+        self.assertEqual(self.changes(old, new, "--ignore-under", "6ms")[1], [("large", 10)])
+        table = self.command("diff", old, new).stdout
+        self.assertRegex(table, r"100.000 ms +110.000 ms +\+10.000 ms +\+10.0% +large\n")
+        self.assertIn("Test: none", table)
+
+    def test_threshold(self):
+        old, new = self.write("old", report({"a": 100})), self.write("new", report({"a": 105}))
+        self.assertIn("FAIL", self.command("diff", old, new, "--fail-over=4.9%", status=1).stdout)
+        self.assertIn("OK", self.command("diff", old, new, "--fail-over", "5").stdout)
+        self.command("diff", new, old, "--fail-over", "1%")
+
+    def test_noise_is_told_from_change(self):
+        noise = [100, 140, 90, 160, 110]
+        old = self.runs("old", *({"noisy": ms, "steady": 50 + ms / 1000} for ms in noise))
+        new = self.runs("new", *({"noisy": ms + 20, "steady": 55 + ms / 1000} for ms in noise))
+        test, changes = self.changes(old, new, "--fail-over", "5%", status=1)
+        self.assertEqual((test, [name for name, _ in changes]), ("permutation-max-t", ["steady"]))
+        self.command("diff", old, new, "--fail-over", "15%")
+        self.assertIn("Test: permutation test", self.command("diff", old, new).stdout)
+
+    def test_ways_to_give_runs(self):
+        self.runs("old", *({"a": ms} for ms in (99, 100, 101)))
+        self.runs("new", *({"a": ms} for ms in (199, 200, 201)))
+        expected = "t-holm", [("a", 100)]
+        files = {side: [f"{side}/{n}.json" for n in range(3)] for side in ("old", "new")}
+        self.assertEqual(self.changes(*files["old"], "--vs", *files["new"]), expected)
+        for side, names in files.items():
+            self.write(f"{side}.log", "".join((self.dir / name).read_text() for name in names))
+        self.assertEqual(self.changes("--each", "old.log", "new.log"), expected)
+        self.assertIn("give --each", self.command("diff", "old.log", "new.log").stderr)
+
+    def test_cpu_time_is_not_compared_with_wall_time(self):
+        sides = DATA / "gcc.log", DATA / "gcc-wall.log"
+        self.assertIn("never compared", self.command("diff", *sides, status=2).stderr)
+        changes = dict(self.changes(*sides, "--figure", "wall")[1])
+        self.assertAlmostEqual(changes["preprocessing"], (200 / 550 - 1) * 100, places=3)
+
+    def test_unknown_is_not_zero(self):
+        whole = (DATA / "cacao.txt").read_text()
+        sides = self.write("old", re.sub(r".* gc: .*\n", "", whole)), self.write("new", whole)
+        self.assertIn("5 rows not compared", self.command("diff", *sides, "--fail-over=0").stdout)
+        self.assertIn("nothing to compare",
+                      self.command("diff", *sides, "--figure", "self", status=2).stderr)
+
+    def test_html_holds_both_sides(self):
+        sides = self.write("old", report({"only-old": 1})), self.write("new", report({"x": 1}))
+        self.command("diff", *sides, "-o", "page.html")
+        self.assertIn("only-old", (self.dir / "page.html").read_text())
+
+    def test_colour_only_on_a_terminal_and_never_from_a_name(self):
+        sides = [self.write(f"{ms}", report({"\033[5ma": ms})) for ms in (1, 2)]
+        self.assertNotIn("\033", self.command("diff", *sides).stdout)
+        shown = self.read_terminal(self.on_terminal("diff", *sides)[1])
+        self.assertIn("\033[31m", shown)
+        self.assertNotIn("\033[5m", shown)
+        _, master = self.on_terminal("diff", *sides, env={"NO_COLOR": "1"})
+        self.assertNotIn("\033", self.read_terminal(master))
+
+
+class Top(CommandCase):
+    def serve(self):
+        script = "zone a 30 zone b 10 pause zone b 100 zone b 100 count hits 50 pause vanish"
+        server = self.start(script, "r.json", signal="USR1")
+        server.send_signal(signal.SIGUSR1)
+        eventually((self.dir / "r.json").exists)
+        return server
+
+    def test_views_show_the_last_interval(self):
+        server = self.serve()
+        top = self.spawn(COMMAND, "top", "-n", 5, "r.json")
+        first = "".join(iter(top.stdout.readline, "\n")) + "".join(iter(top.stdout.readline, "\n"))
+        self.assertRegex(first, r"75.0% +75.0% +25.0 +30.000 ms  a\n +25.0% .* b\n")
+        self.resume(server)
+        server.send_signal(signal.SIGUSR1)
+        eventually(lambda: totals(self.dir / "r.json")["b"] == 210)
+        self.finish(server)
+        second = top.stdout.read()
+        self.assertRegex(second, r"100.0% +100.0% +10.0 +210.000 ms  b\n +0.0% .* a\n")
+        self.assertRegex(second, r"250/s +50  hits")
+        self.finish(top)
+        self.assertIn("the process has ended", self.command("top", "r.json").stdout)
+
+    def test_screen_takes_keys_and_is_given_back(self):
+        self.serve()
+        for ending, status in (b"q", 0), (None, -signal.SIGTERM):
+            top, master = self.on_terminal("top", "r.json")
+            self.assertIn("self*", self.read_terminal(master, until="\033[J"))
+            os.write(master, b"c")
+            self.assertIn("calls/s*", self.read_terminal(master, until="calls/s*"))
+            os.write(master, ending) if ending else top.terminate()
+            self.assertIn("\033[?1049l", self.read_terminal(master))
+            self.assertEqual(top.wait(), status)
+            self.assertTrue(termios.tcgetattr(master)[3] & termios.ECHO)
+
+    def test_file_that_never_comes_or_is_no_report(self):
+        self.assertIn("RT_TIMING_INTERVAL", self.command("top", "r.json", status=2).stderr)
+        self.assertIn("no report", self.command("top", self.write("x", "hello"), status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,102 @@
+/* A libFuzzer target. Whatever the readers accept must print in every format, merge, subtract and
+ * compare, and its JSON must read back as the same JSON. */
+#include "compare/comparison.h"
+#include "compare/spread.h"
+#include "input/scanner.h"
+#include "report/format.h"
+#include "target.h"
+#include "top/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void require(bool condition, const char *what)
+{
+    if (condition)
+        return;
+    fprintf(stderr, "fuzz: %s\n", what);
+    abort();
+}
+
+static char *json_of(const rt_timing_snapshot *snapshot)
+{
+    char *text;
+    size_t size;
+    FILE *file = must(open_memstream(&text, &size));
+    require(rtt_report_write(snapshot, file, rtt_format_named("json"), NULL) == 0, "no JSON");
+    fclose(file);
+    return text;
+}
+
+static void check_round_trip(const rt_timing_snapshot *snapshot)
+{
+    char *first = json_of(snapshot);
+    FILE *file = must(fmemopen(first, strlen(first), "r"));
+    struct scanner scanner;
+    struct stored_report again;
+    scanner_open(&scanner, file, "our own JSON");
+    bool is_read = scanner_next(&scanner, &again);
+    require(is_read, scanner.source.error);
+    char *second = json_of(again.snapshot);
+    require(strcmp(first, second) == 0, "the JSON changed on its way through the reader");
+    stored_free(&again);
+    scanner_close(&scanner);
+    fclose(file);
+    free(first);
+    free(second);
+}
+
+static void use_alone(const struct page *page, const rt_timing_snapshot *snapshot)
+{
+    for (const struct rtt_format *format = rtt_formats; format->name; format++)
+        format->write(&(struct rtt_report){page->out, snapshot, &(struct rtt_report_options){0}});
+    write_view(page, &(struct view){.latest = snapshot, .change = snapshot});
+    check_round_trip(snapshot);
+}
+
+static void use_together(const struct page *page, rt_timing_snapshot *a, rt_timing_snapshot *b)
+{
+    rt_timing_snapshot *sum = rt_timing_snapshot_merge(a, b);
+    rt_timing_snapshot *change = rt_timing_snapshot_subtract(b, a);
+    if (sum)
+        use_alone(page, sum);
+    if (change)
+        write_view(page, &(struct view){.latest = b, .change = change, .height = 10});
+    rt_timing_snapshot_free(sum);
+    rt_timing_snapshot_free(change);
+
+    rt_timing_snapshot *runs[] = {a, a, b, b, b, a, b, b};
+    struct options options = {.shows_all = true, .has_threshold = true};
+    struct comparison comparison;
+    comparison_make(&comparison, runs, COUNT_OF(runs), COUNT_OF(runs) / 2, &options);
+    write_comparison_table(page, &comparison);
+    write_comparison_json(page, &comparison);
+    comparison_free(&comparison);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0)
+        return 0;
+    struct rtt_sink nowhere = {0};
+    struct page page = {&nowhere, true};
+    FILE *file = must(fmemopen((void *)data, size, "r"));
+    struct scanner scanner;
+    struct stored_report previous = {0}, report;
+    scanner_open(&scanner, file, "input");
+    scanner.source.is_quiet = true;
+    while (scanner_next(&scanner, &report)) {
+        use_alone(&page, report.snapshot);
+        use_together(&page, previous.snapshot ? previous.snapshot : report.snapshot,
+                     report.snapshot);
+        if (report.run_count > 0)
+            write_spread(&page, &report);
+        stored_free(&previous);
+        previous = report;
+    }
+    require(scanner.found > 0 || scanner.source.error, "neither a report nor an error");
+    stored_free(&previous);
+    scanner_close(&scanner);
+    fclose(file);
+    return 0;
+}
