@@ -12,8 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern const struct class_path *app_class_path;
-
 struct cause {
     char *text;
     size_t count;
