@@ -223,7 +223,7 @@ void rtt_write_flat(struct rtt_report *report)
     flat_put_total(&printer);
     rtt_put_details(report);
     rtt_put(report->out, "\nShares are of each column's TOTAL.");
-    if (printer.total.in[FLAT_USER] >= 0)
+    if (printer.total.in[FLAT_USER] >= 0 && (!printer.is_split || outline.basis == RTT_OUTLINE_CALLS))
         rtt_put(report->out, " Where sys is not known, usr is all the CPU time.");
     rtt_put_closing_notes(report, (struct rtt_whole){RT_TIMING_UNKNOWN, NULL}, &outline);
     rtt_outline_free(&outline);

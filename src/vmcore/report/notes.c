@@ -35,12 +35,12 @@ void rtt_note_clock(const struct rtt_notes *notes)
         probe_ns = rtt_figure_sum(probe_ns, rtt_or_zero(snapshot->timers[i].probe_ns));
     }
     if (estimated_ns > 0)
-        notes_say(notes, "Some times are estimates from samples; their counts are exact.");
+        notes_say(notes, "Some times are estimates from samples, but their counts are exact.");
     if (probe_ns > 0 && probe_ns >= snapshot->totals.cpu_ns / 100)
         notes_say(notes, "The probes cost about %s, which is included in the times.",
                   rtt_duration(probe_ns).text);
     if (snapshot->dropped_events > 0)
-        notes_say(notes, "The timeline was full and dropped %lld event%s; the sums are exact.",
+        notes_say(notes, "The timeline was full and dropped %lld event%s, but the sums are exact.",
                   (long long)snapshot->dropped_events, rtt_plural(snapshot->dropped_events));
 }
 

@@ -49,7 +49,9 @@ class FlameGraph {
   /** @param {Frame} frame */
   matches(frame) {
     if (!this.query || frame === this.root) return false;
-    return [frame.name, frame.timer?.label].some((text) => text?.toLowerCase().includes(this.query));
+    return [frame.name, frame.timer?.label].some((text) =>
+      text?.toLowerCase().includes(this.query),
+    );
   }
 
   /**

@@ -32,9 +32,17 @@ function headlineFigures(run, baseline) {
     );
   const oldElapsed = baseline?.report.totals.elapsed_ns;
   if (totals.elapsed_ns !== null)
-    add("elapsed", duration(totals.elapsed_ns), oldElapsed ? change(oldElapsed, totals.elapsed_ns) : "");
+    add(
+      "elapsed",
+      duration(totals.elapsed_ns),
+      oldElapsed ? change(oldElapsed, totals.elapsed_ns) : "",
+    );
   const isSameWhole = baseline?.wholeName === run.wholeName;
-  add(run.wholeName.replace(/^the /, ""), duration(run.whole), isSameWhole ? change(baseline.whole, run.whole) : "");
+  add(
+    run.wholeName.replace(/^the /, ""),
+    duration(run.whole),
+    isSameWhole ? change(baseline.whole, run.whole) : "",
+  );
   if (run.unattributed >= 0)
     add("unattributed", duration(run.unattributed), share(run.unattributed, run.whole));
   if (totals.threads) add("threads", integer(totals.threads));
@@ -81,7 +89,12 @@ function problemsSection(run, baseline) {
    */
   const itemsOf = (side, prefix) =>
     (side?.report.problems ?? []).map(({ kind, message, count }) =>
-      element("li", "", element("strong", "", prefix + visible(kind)), ` ${visible(message)} (${integer(count)}×)`),
+      element(
+        "li",
+        "",
+        element("strong", "", prefix + visible(kind)),
+        ` ${visible(message)} (${integer(count)}×)`,
+      ),
     );
   const items = [...itemsOf(run, ""), ...itemsOf(baseline, "before: ")];
   return items.length > 0 ? section("problems", "Problems", element("ul", "", ...items)) : null;

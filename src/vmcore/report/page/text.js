@@ -9,11 +9,11 @@ export const UNKNOWN = "–";
  * @param {string[]} units
  */
 function scaled(value, step, units) {
-  let size = Math.abs(value);
+  let amount = Math.abs(value);
   let unit = 0;
-  for (; size >= step - 0.5 && unit < units.length - 1; unit++) size /= step;
-  const decimals = unit === 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
-  return `${value < 0 ? "−" : ""}${size.toFixed(decimals)} ${units[unit]}`;
+  for (; amount >= step - 0.5 && unit < units.length - 1; unit++) amount /= step;
+  const decimals = unit === 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+  return `${value < 0 ? "−" : ""}${amount.toFixed(decimals)} ${units[unit]}`;
 }
 
 /** @param {Figure} ns */
@@ -52,12 +52,15 @@ export function change(before, after) {
   return `${sign}${duration(amount)} (${before > 0 ? sign + share(amount, before) : "new"})`;
 }
 
+const HIDDEN =
+  /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]|^ | $|^\[(?=(unattributed|other paths)\]$)/gu;
+
 /**
- * Writes what would be invisible, or would reorder its neighbours, as the other formats do.
+ * As in the other formats, escapes what is invisible, and a name that reads as one of the page's.
  * @param {string} name
  */
 export function visible(name) {
-  return name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]|^ | $/gu, (character) =>
+  return name.replace(HIDDEN, (character) =>
     Array.from(
       new TextEncoder().encode(character),
       (byte) => `\\x${byte.toString(16).padStart(2, "0")}`,

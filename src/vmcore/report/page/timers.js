@@ -47,7 +47,8 @@ function totalsLast(timers) {
     if (depth < 64) for (const row of rowsOf.get(timer.name) ?? []) place(row, depth + 1);
     ordered.add(timer);
   }
-  for (const timer of timers) if (timer.parent === null || !names.has(timer.parent)) place(timer, 0);
+  for (const timer of timers)
+    if (timer.parent === null || !names.has(timer.parent)) place(timer, 0);
   for (const timer of timers) ordered.add(timer);
   return [...ordered];
 }
@@ -137,7 +138,10 @@ class TimerCards {
     );
     const grid = element("div", this.isDetailed || sorted.length === 1 ? "" : "cards");
     const more = paged(grid, sorted, (group) => this.drawCard(group), 30);
-    this.cards.replaceChildren(sorted.length ? grid : element("p", "hint", "No such timers."), more);
+    this.cards.replaceChildren(
+      sorted.length ? grid : element("p", "hint", "No such timers."),
+      more,
+    );
   }
 }
 

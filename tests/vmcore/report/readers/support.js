@@ -1,0 +1,45 @@
+// What the reader tests share. RT_BUILD_DIR names the build, as for the other tests.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+
+export const PATIENCE_MS = 20_000;
+
+const scratch = mkdtempSync(join(tmpdir(), "rt-timing-readers-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+export function sample(name, format, ...baseline) {
+  const program = join(process.env.RT_BUILD_DIR, "tests/vmcore/report/print-sample");
+  return execFileSync(program, [name, format, ...baseline], { maxBuffer: 1 << 28 });
+}
+
+export function sampleFile(name, format, ...baseline) {
+  const path = join(scratch, `${[name, ...baseline].join("-")}.${format}`);
+  writeFileSync(path, sample(name, format, ...baseline));
+  return path;
+}
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    timeout: PATIENCE_MS,
+  });
+}
+
+// Opens a local file. `page.complaints` collects its errors, warnings and attempts at the network.
+export async function openFile(browser, path, options = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.complaints = [];
+  page.on("pageerror", (error) => page.complaints.push(error.message));
+  page.on("console", (message) => {
+    if (["error", "warning"].includes(message.type())) page.complaints.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (!/^(file|blob|data):/.test(request.url())) page.complaints.push(request.url());
+  });
+  await page.goto(`file://${path}`);
+  return page;
+}
