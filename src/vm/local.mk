@@ -117,7 +117,7 @@ libvm_la_LDFLAGS = -static
 libvm_la_LIBADD = $(ZLIB_LIBS) -lm
 
 # The timing library is linked in, so that rtvm runs from wherever it is, and a probe is a direct call.
-EXTRA_PROGRAMS += rtvm
+bin_PROGRAMS += rtvm
 rtvm_SOURCES = src/vm/main.c
 rtvm_CPPFLAGS = $(VM_CPPFLAGS) -DCLASSLIB_INSTALL_DIR='"$(CLASSLIB_INSTALL_DIR)"'
 rtvm_CFLAGS = $(VM_CFLAGS)

@@ -2,7 +2,7 @@
  *
  * Nearly every allocation is a bump of the thread's pointer, which costs far less than a probe. So
  * each is counted in exactly one of three ways. One that needs a new buffer is a zone. After some
- * of those the buffer's limit is lowered, so that the next one comes here and is timed as a sample.
+ * of those the buffer's limit is lowered, so that a later one comes here and is timed as a sample.
  * All others, here or in compiled code, only add one to a count in the thread. */
 #include "gc/alloc.h"
 
@@ -13,7 +13,8 @@
 #include "runtime/exception.h"
 #include "runtime/timing.h"
 
-#define REFILLS_PER_SAMPLE 7
+#define REFILLS_PER_SAMPLE 4
+#define SAMPLE_DISTANCE_BITS 13
 #define MAX_ARRAY_LENGTH (INT32_MAX - 2)
 
 static inline void *bump(struct thread *thread, size_t size)
@@ -36,24 +37,46 @@ static int row_of(const struct vtable *vtable)
     return vtable->element_size ? RT_TIMING_NEW_ARRAY : RT_TIMING_NEW_OBJECT;
 }
 
+/* A sample holds the instructions of an inline allocation and no branch, since one that is taken
+ * this rarely would be mispredicted, and cost more than the work. */
+static struct object *sample_bump(struct thread *thread, size_t size)
+{
+    int64_t begin = TIMING_SAMPLE_BEGIN();
+    struct object *object = bump(thread, size);
+    TIMING_SAMPLE_END(RT_TIMING_GC_ALLOC, begin);
+    return object;
+}
+
+static struct object *sample_new(struct thread *thread, const struct vtable *vtable, size_t size,
+                                 int row)
+{
+    int64_t begin = TIMING_SAMPLE_BEGIN();
+    struct object *object = bump(thread, size);
+    object->vtable = (uint32_t)(uintptr_t)vtable;
+    TIMING_SAMPLE_END(row, begin);
+    return object;
+}
+
 /* The two rows take turns, since one sample inside another would measure the clock. */
 static struct object *allocate_sample(struct thread *thread, const struct vtable *vtable,
                                       int32_t length, size_t size)
 {
     thread->alloc_limit = thread->alloc_end;
-    TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
-    bool times_heap = thread->samples++ % 2;
+    bool is_heaps_turn = thread->samples++ % 2;
     int row = row_of(vtable);
-    TIMING_SAMPLE_SKIP(times_heap ? row : RT_TIMING_GC_ALLOC, 1);
+    TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
+    TIMING_SAMPLE_SKIP(is_heaps_turn ? row : RT_TIMING_GC_ALLOC, 1);
+    struct object *object =
+        is_heaps_turn ? sample_bump(thread, size) : sample_new(thread, vtable, size, row);
+    return with_header(object, vtable, length);
+}
 
-    int64_t begin = TIMING_SAMPLE_BEGIN();
-    struct object *object = bump(thread, size);
-    if (times_heap)
-        TIMING_SAMPLE_END(RT_TIMING_GC_ALLOC, begin);
-    with_header(object, vtable, length);
-    if (!times_heap)
-        TIMING_SAMPLE_END(row, begin);
-    return object;
+/* At a scattered distance, so that a loop which makes several objects in turn has each sampled. */
+static void schedule_sample(struct thread *thread)
+{
+    size_t distance = (thread->samples * UINT32_C(0x9e3779b9)) >> (32 - SAMPLE_DISTANCE_BITS);
+    if (distance < (size_t)(thread->alloc_end - thread->alloc_top))
+        thread->alloc_limit = thread->alloc_top + distance;
 }
 
 static struct object *allocate_from_heap(struct thread *thread, const struct vtable *vtable,
@@ -64,7 +87,7 @@ static struct object *allocate_from_heap(struct thread *thread, const struct vta
     if (!object)
         return NULL;
     if (VM_HAS_PROBES && thread->refills++ % REFILLS_PER_SAMPLE == 0)
-        thread->alloc_limit = thread->alloc_top;
+        schedule_sample(thread);
     return with_header(object, vtable, length);
 }
 

@@ -43,11 +43,12 @@ union value call_virtual(struct thread *thread, const char *name, const char *de
     const struct symbol *name_symbol = symbol_of(name);
     const struct symbol *descriptor_symbol = symbol_of(descriptor);
     const struct class *receiver = object_class(args[0].ref);
-    for (const struct class *class = receiver; class; class = class->super) {
+    const struct class *class = receiver;
+    do {
         struct method *method = class_find_method(class, name_symbol, descriptor_symbol);
         if (method && method->dispatch_index >= 0)
             return call_method(thread, method, args);
-    }
+    } while ((class = class->super));
     return throw_missing(thread, receiver, name, descriptor);
 }
 

@@ -93,28 +93,30 @@ static bool parse_size(const char *text, size_t *size)
     return true;
 }
 
-static bool *switch_named(struct options *options, const char *name)
+static bool set_switch(struct options *options, const char *name, bool is_on)
 {
     if (strcmp(name, "PrintRuntimeTimes") == 0)
-        return &options->print_times;
-    if (strcmp(name, "PrintCompilation") == 0)
-        return &options->print_compilation;
-    if (strcmp(name, "CompileAll") == 0)
-        return &options->compile_all;
-    return strcmp(name, "CollectAtEveryAllocation") == 0 ? &options->collect_always : NULL;
+        options->print_times = is_on;
+    else if (strcmp(name, "PrintCompilation") == 0)
+        options->print_compilation = is_on;
+    else if (strcmp(name, "CompileAll") == 0)
+        options->compile_all = is_on;
+    else if (strcmp(name, "CollectAtEveryAllocation") == 0)
+        options->collect_always = is_on;
+    else
+        return false;
+    return true;
 }
 
 static char *parse_vm_option(struct options *options, const char *text)
 {
+    bool has_sign = *text == '+' || *text == '-';
+    if (set_switch(options, text + has_sign, *text == '+'))
+        return has_sign ? NULL : vm_format("Missing +/- setting for VM option '%s'" NO_VM, text);
+
     const char *format = after(text, "RuntimeTimesFormat=");
     const char *file = after(text, "RuntimeTimesFile=");
-    bool has_sign = *text == '+' || *text == '-';
-    bool *flag = switch_named(options, text + has_sign);
-    if (flag && !has_sign)
-        return vm_format("Missing +/- setting for VM option '%s'" NO_VM, text);
-    if (flag)
-        *flag = *text == '+';
-    else if (format && *format)
+    if (format && *format)
         options->times_format = format;
     else if (file && *file)
         options->times_file = file;

@@ -77,7 +77,7 @@ void timing_class_subject(const struct class *class)
 /* The library alone knows its formats, so this has it write a report that nobody reads. */
 static bool is_known_format(const char *format)
 {
-    FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
+    FILE *nowhere = fopen("/dev/null", "w");
     if (!nowhere)
         return true;
     bool is_known = rt_timing_report(nowhere, format) == 0 || errno != EINVAL;
