@@ -33,7 +33,7 @@ static bool is_plain_method_name(const struct symbol *name)
     return name->length > 0 && !strpbrk(name->text, ".;[/<>");
 }
 
-static bool is_class_name(const struct symbol *name)
+bool verify_is_class_name(const struct symbol *name)
 {
     if (name->text[0] == '[')
         return descriptor_skip_field(name->text) == name->text + name->length;
@@ -96,7 +96,7 @@ static struct flaw check_constant(const struct class *class, const struct consta
 {
     switch (constant->tag) {
     case CONSTANT_CLASS:
-        if (!is_class_name(constant->class_ref->name))
+        if (!verify_is_class_name(constant->class_ref->name))
             return (struct flaw){"Illegal class name", constant->class_ref->name};
         return no_flaw;
     case CONSTANT_NAME_AND_TYPE: {

@@ -19,6 +19,9 @@ enum attribute_place { IN_CLASS = 1, IN_FIELD = 2, IN_METHOD = 4, IN_CODE = 8 };
  * ClassFormatError. */
 bool verify_format(struct thread *thread, struct class *class);
 
+/* Whether it is a class's name with slashes, or an array's descriptor. This one throws nothing. */
+bool verify_is_class_name(const struct symbol *name);
+
 /* The format checks of an attribute that the parser skips, such as Exceptions or Signature. One
  * that the specification does not define in that place passes. Throws ClassFormatError. */
 bool verify_attribute(struct thread *thread, const struct class *class, enum attribute_place place,
