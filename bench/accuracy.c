@@ -1,8 +1,7 @@
 /* The fast clock against the kernel's, phase by phase. A test of the sum alone would pass a clock
  * that gives one phase's time to the other.
  *
- * Reading the kernel's clock between the phases would not disturb the fast clock, which cannot see
- * those reads, so both time the very same run. */
+ * The fast clock cannot see our reads of the kernel's, so both time the very same run. */
 #include "bench.h"
 
 #include <pthread.h>
@@ -74,9 +73,12 @@ struct phases {
     int64_t fast[2], kernel[2];
 };
 
-static void end_phase(struct phases *sums, struct phases *last, int phase)
+/* The clocks take turns to go first, so that the time between the two reads favours neither. */
+static void end_phase(struct phases *sums, struct phases *last, int phase, bool kernel_first)
 {
-    int64_t fast = rt_timing_now(), kernel = thread_ns();
+    int64_t kernel = kernel_first ? thread_ns() : 0;
+    int64_t fast = rt_timing_now();
+    kernel = kernel_first ? kernel : thread_ns();
     sums->fast[phase] += fast - last->fast[0];
     sums->kernel[phase] += kernel - last->kernel[0];
     last->fast[0] = fast;
@@ -92,9 +94,9 @@ static void *run_scenario(void *argument)
     long rounds = 0;
     for (; rounds % BURST != 0 || kernel_ns(CLOCK_MONOTONIC) < end; rounds++) {
         work(short_steps);
-        end_phase(&sums, &last, 0);
+        end_phase(&sums, &last, 0, rounds % 2);
         scenario->phase_b(rounds);
-        end_phase(&sums, &last, 1);
+        end_phase(&sums, &last, 1, rounds % 2);
     }
     double run = (double)(sums.kernel[0] + sums.kernel[1]);
     printf("| %s |", scenario->label);

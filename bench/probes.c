@@ -50,6 +50,7 @@ PROBE(zone, rt_timing_push(inner), rt_timing_pop(inner))
 PROBE(scope, RT_TIMING_ZONE(inner), (void)0)
 PROBE(many, rt_timing_push(last_of_many), rt_timing_pop(last_of_many))
 PROBE(off, rt_timing_push(disabled), rt_timing_pop(disabled))
+PROBE(off_scope, RT_TIMING_ZONE(disabled), (void)0)
 PROBE(stopwatch, rt_timing_start(inner), rt_timing_stop(inner))
 PROBE(count, rt_timing_counter_add(counter, 1), (void)0)
 
@@ -68,6 +69,7 @@ static const struct probe {
               ROW("`RT_TIMING_ZONE`", scope),
               ROW("push and pop, the last of 100,000 timers in use", many),
               ROW("push and pop, disabled", off),
+              ROW("`RT_TIMING_ZONE`, disabled", off_scope),
               ROW("stopwatch start and stop", stopwatch),
               ROW("counter add", count)};
 

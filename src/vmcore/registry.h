@@ -12,7 +12,7 @@
 /* All that a probe needs to know of a timer, in one byte. 0: there is no such timer. */
 enum {
     RTT_MODE_ON = 1,
-    RTT_MODE_OFF = 2, /* never with another bit */
+    RTT_MODE_OFF = RT_TIMING_OFF_, /* never with another bit */
     RTT_MODE_TIMELINE = 4,
     RTT_MODE_HISTOGRAM = 8,
     RTT_MODE_PHASE = 16,

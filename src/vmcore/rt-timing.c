@@ -97,7 +97,7 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
     struct rtt_record *record = rtt_self;
     unsigned gate = RTT_GET(record->gate);
     struct rtt_row *row = NULL;
-    if (RTT_LIKELY(!(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED)) &&
+    if (RTT_LIKELY(!(gate & RTT_GATE_SHUT) &&
                    (rtt_mode(index) & (RTT_MODE_ON | RTT_MODE_HISTOGRAM)) == RTT_MODE_ON))
         row = rtt_find_row(record, index);
     if (RTT_UNLIKELY(!row)) {

@@ -563,6 +563,117 @@ RT_TIMING_API int rt_timing_attach_builtin(const char *name);
 /* Chooses the timers that back ends see, in the syntax of rt_timing_enable. */
 RT_TIMING_API int rt_timing_send(const char *subsystems);
 
+/* ---- Private: a disabled zone without a call ----
+ *
+ * Two calls cost more than all else in a disabled zone. So on x86-64 with glibc its push only
+ * leaves a note in the thread's gate, and its pop takes the note away; a probe in between finds the
+ * note, and gives the zone its place on the stack. Define RT_TIMING_NO_INLINE to get plain calls.
+ */
+
+RT_TIMING_PROBE void rt_timing_leave_(int entry);
+
+struct rt_timing_head_ {
+    unsigned gate;
+    const unsigned char *modes;
+    const char *top, *bottom;
+};
+
+enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
+
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && defined(__GLIBC__) && \
+    !defined(RT_TIMING_NO_INLINE)
+
+#define RT_TIMING_INLINE_ static inline __attribute__((always_inline, unused))
+
+/* Not in C, where the compiler may keep a thread's address across a fiber's move to another. */
+RT_TIMING_INLINE_ struct rt_timing_head_ *rt_timing_own_head_(void)
+{
+    struct rt_timing_head_ *head;
+    __asm__ __volatile__("{movq rt_timing_self_@gottpoff(%%rip), %0; movq %%fs:(%0), %0|"
+                         "mov %0, [rip + rt_timing_self_@gottpoff]; mov %0, fs:[%0]}"
+                         : "=r"(head));
+    return head;
+}
+
+RT_TIMING_INLINE_ unsigned rt_timing_note_for_(int index)
+{
+    return (unsigned)index << RT_TIMING_NOTE_SHIFT_ | RT_TIMING_NOTE_;
+}
+
+RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int index)
+{
+    if ((unsigned)index >= RT_TIMING_MAX_TIMERS ||
+        __atomic_load_n(&head->modes[index], __ATOMIC_RELAXED) != RT_TIMING_OFF_ ||
+        __atomic_load_n(&head->gate, __ATOMIC_RELAXED) != 0)
+        return 0;
+    __atomic_store_n(&head->gate, rt_timing_note_for_(index), __ATOMIC_RELAXED);
+    return 1;
+}
+
+/* One instruction, so that a signal handler finds the note either there or gone. */
+RT_TIMING_INLINE_ int rt_timing_take_note_(struct rt_timing_head_ *head, unsigned note)
+{
+    unsigned found = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
+    if (found != note)
+        return 0;
+    __asm__ __volatile__("cmpxchg {%2, (%1)|[%1], %2}"
+                         : "+a"(found)
+                         : "r"(head), "r"(0)
+                         : "cc", "memory");
+    return found == note;
+}
+
+RT_TIMING_INLINE_ void rt_timing_push_(int index)
+{
+    if (!rt_timing_leave_note_(rt_timing_own_head_(), index))
+        rt_timing_push(index);
+}
+
+RT_TIMING_INLINE_ void rt_timing_pop_(int index)
+{
+    if (!rt_timing_take_note_(rt_timing_own_head_(), rt_timing_note_for_(index)))
+        rt_timing_pop(index);
+}
+
+#define rt_timing_push(index) rt_timing_push_(index)
+#define rt_timing_pop(index) rt_timing_pop_(index)
+
+/* A scope remembers its entry depth, or below zero the stack's height in bytes. */
+RT_TIMING_INLINE_ int rt_timing_enter_scope_(int index, const rt_timing_location *where)
+{
+    struct rt_timing_head_ *head = rt_timing_own_head_();
+    int height = (int)(head->top - head->bottom);
+    return rt_timing_leave_note_(head, index) ? ~height : rt_timing_push_at(index, where);
+}
+
+RT_TIMING_INLINE_ void rt_timing_leave_scope_(const int *entry)
+{
+    if (*entry >= 0) {
+        rt_timing_unwind(*entry);
+        return;
+    }
+    struct rt_timing_head_ *head = rt_timing_own_head_();
+    unsigned note = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
+    if ((note & 0xff) != RT_TIMING_NOTE_ || head->top - head->bottom != ~*entry ||
+        !rt_timing_take_note_(head, note))
+        rt_timing_leave_(*entry);
+}
+
+#else
+
+#define rt_timing_enter_scope_(index, where) rt_timing_push_at(index, where)
+
+#ifdef __GNUC__
+__attribute__((unused))
+#endif
+static inline void
+rt_timing_leave_scope_(const int *entry)
+{
+    rt_timing_unwind(*entry);
+}
+
+#endif
+
 #ifdef __cplusplus
 }
 #endif
@@ -590,7 +701,7 @@ RT_TIMING_API int rt_timing_send(const char *subsystems);
 #define RT_TIMING_ZONE_EXPAND_(index, id) RT_TIMING_ZONE_AT_(index, id)
 #define RT_TIMING_ZONE_AT_(index, id)                                                      \
     static const rt_timing_location rt_timing_where_##id = {__FILE__, __func__, __LINE__}; \
-    RT_TIMING_SCOPE_(rt_timing_zone_##id, rt_timing_push_at(index, &rt_timing_where_##id))
+    RT_TIMING_SCOPE_(rt_timing_zone_##id, rt_timing_enter_scope_(index, &rt_timing_where_##id))
 
 #ifdef __cplusplus
 struct rt_timing_scope_ {
@@ -602,15 +713,11 @@ struct rt_timing_scope_ {
     rt_timing_scope_ &operator=(const rt_timing_scope_ &) = delete;
     ~rt_timing_scope_()
     {
-        rt_timing_unwind(depth);
+        rt_timing_leave_scope_(&depth);
     }
 };
 #define RT_TIMING_SCOPE_(name, depth) const rt_timing_scope_ name(depth)
 #else
-static inline __attribute__((unused)) void rt_timing_leave_scope_(const int *depth)
-{
-    rt_timing_unwind(*depth);
-}
 #define RT_TIMING_SCOPE_(name, depth) \
     const int name __attribute__((cleanup(rt_timing_leave_scope_), unused)) = (depth)
 #endif

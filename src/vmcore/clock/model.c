@@ -25,7 +25,7 @@ static void model_begin_rate(struct rtt_clock *clock, const struct rtt_reading *
 
 static void model_forget_rate(struct rtt_clock *clock, const struct rtt_reading *reading)
 {
-    clock->scale = clock->window_ticks = 0;
+    clock->scale = 0;
     model_begin_rate(clock, reading, MODEL_FIRST_RATE_SPAN_NS);
 }
 
@@ -58,7 +58,6 @@ static void model_refine_rate(struct rtt_clock *clock, const struct rtt_reading 
         return;
     }
     clock->scale = (uint64_t)scale;
-    clock->window_ticks = ((uint64_t)RTT_WINDOW_NS << RTT_SCALE_BITS) / clock->scale;
     int64_t next_span_ns = clock->rate_span_ns * 4;
     model_begin_rate(clock, reading,
                      next_span_ns < MODEL_LAST_RATE_SPAN_NS ? next_span_ns
@@ -75,16 +74,17 @@ static int64_t model_hidden_loss(struct rtt_clock *clock, const struct rtt_readi
         return 0;
     int64_t before = clock->switches;
     clock->switches = count_switches();
-    if (clock->switches >= 0) {
-        /* Interrupts and the hypervisor take from every zone alike: no check would be fairer. */
-        if (clock->switches == before)
-            return 0;
-        /* One long absence cannot have been in a short gap. */
-        if (clock->switches == before + 1 && lost >= RTT_LOOSE_GAP_NS)
-            return 0;
+    int64_t hidden = RTT_GET(clock->last_ns) - clock->anchor_ns;
+    if (clock->switches >= 0 && before >= 0) {
+        /* With no switch, it was interrupts or the hypervisor, which take from all zones alike. A
+         * switch hides no more than a believed gap holds, so a greater loss shows one in this gap.
+         */
+        int64_t could_hide = (clock->switches - before) * RTT_LOOSE_GAP_NS;
+        if (could_hide > 0 && lost >= could_hide)
+            could_hide -= RTT_LOOSE_GAP_NS;
+        hidden = could_hide < hidden ? could_hide : hidden;
     }
-    int64_t believed = RTT_GET(clock->last_ns) - clock->anchor_ns;
-    return lost < believed ? lost : believed;
+    return lost < hidden ? lost : hidden;
 }
 
 static void model_choose_gap_limit(struct rtt_clock *clock, const struct rtt_reading *reading,
@@ -103,11 +103,24 @@ static void model_choose_gap_limit(struct rtt_clock *clock, const struct rtt_rea
     clock->gap_limit_ns = loose ? RTT_LOOSE_GAP_NS : RTT_STRICT_GAP_NS;
 }
 
+/* A whole window may be wrong before that shows, so it stays a small part of the quiet before it.
+ */
+static void model_choose_window(struct rtt_clock *clock, int64_t now_ns)
+{
+    int64_t window_ns = (now_ns - clock->loose_from_ns) / (MODEL_PENALTY / 2);
+    if (window_ns < RTT_SHORT_WINDOW_NS)
+        window_ns = RTT_SHORT_WINDOW_NS;
+    if (window_ns > RTT_LONG_WINDOW_NS)
+        window_ns = RTT_LONG_WINDOW_NS;
+    clock->window_ticks = clock->scale ? ((uint64_t)window_ns << RTT_SCALE_BITS) / clock->scale : 0;
+}
+
 int64_t rtt_clock_resync(struct rtt_clock *clock, const struct rtt_reading *reading,
                          int64_t (*count_switches)(void))
 {
     model_refine_rate(clock, reading);
     model_choose_gap_limit(clock, reading, count_switches);
+    model_choose_window(clock, reading->cpu_ns);
     clock->anchor_tick = reading->tick;
     clock->anchor_ns = reading->cpu_ns;
     clock->anchor_wall_ns = reading->wall_ns;

@@ -9,7 +9,9 @@
 enum {
     RTT_STRICT_GAP_NS = 2000, /* no context switch fits in a shorter gap between reads */
     RTT_LOOSE_GAP_NS = 50000, /* believed while such gaps have hidden no switch */
-    RTT_WINDOW_NS = 250000,   /* the longest time without asking */
+    /* The longest time without asking: the first just after a loss, the second when long quiet. */
+    RTT_SHORT_WINDOW_NS = 250000,
+    RTT_LONG_WINDOW_NS = 1000000,
     RTT_SCALE_BITS = 32
 };
 

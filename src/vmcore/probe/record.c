@@ -10,11 +10,18 @@
 
 #include <errno.h>
 
-/* Placeholders, never written, that spare the probes a test for NULL. */
-static struct rtt_record record_unclaimed = {.gate = RTT_GATE_UNCLAIMED};
-static struct rtt_record record_suspended = {.gate = RTT_GATE_UNCLAIMED | RTT_GATE_BUSY};
+#define RECORD_HEAD_HAS(field) \
+    (offsetof(struct rtt_record, field) == offsetof(struct rt_timing_head_, field))
+_Static_assert(RECORD_HEAD_HAS(gate) && RECORD_HEAD_HAS(modes) && RECORD_HEAD_HAS(top) &&
+                   RECORD_HEAD_HAS(bottom),
+               "programs have this layout compiled in");
 
-RTT_THREAD_LOCAL struct rtt_record *rtt_self = &record_unclaimed;
+/* Placeholders, never written, that spare the probes a test for NULL. */
+static struct rtt_record record_unclaimed = {.gate = RTT_GATE_UNCLAIMED, .modes = rtt_modes};
+static struct rtt_record record_suspended = {.gate = RTT_GATE_UNCLAIMED | RTT_GATE_BUSY,
+                                             .modes = rtt_modes};
+
+__attribute__((used)) RTT_THREAD_LOCAL struct rtt_record *rtt_self = &record_unclaimed;
 
 /* A thread that probes again in a late destructor has been charged up to here already. */
 static RTT_THREAD_LOCAL int64_t record_released_at_ns;
@@ -202,6 +209,7 @@ static struct rtt_record *record_make(void)
     if (!pages)
         return NULL;
     struct rtt_record *record = &pages->record;
+    record->modes = rtt_modes;
     record->tables = &pages->tables;
     RTT_PUT(record->taken, true);
     rtt_plant_tree(record, pages->first_slots);
@@ -253,11 +261,26 @@ static struct rtt_record *record_claim(void)
     return record;
 }
 
+/* Gives the disabled zone that a gate's note stands for its frame. */
+static void record_act_on_note(struct rtt_record *record, unsigned gate)
+{
+    if (gate & RTT_GATE_NOTE)
+        rtt_open_untimed_zone(record, (int)(gate >> RT_TIMING_NOTE_SHIFT_));
+}
+
 struct rtt_record *rtt_enter_slowly(void)
 {
-    if (RTT_GET(rtt_self->gate) & RTT_GATE_BUSY) {
+    unsigned gate = RTT_GET(rtt_self->gate);
+    if (gate & RTT_GATE_BUSY) {
         rtt_problem(RTT_PROBE_DROPPED, 0);
         return NULL;
+    }
+    if (gate & RTT_GATE_NOTE) {
+        /* A signal handler may have acted on the note since it was read. */
+        if (!atomic_compare_exchange_strong(&rtt_self->gate, &gate, RTT_GATE_BUSY))
+            return rtt_enter();
+        record_act_on_note(rtt_self, gate);
+        return rtt_self;
     }
     rtt_start();
     /* Starting may have made a probe, and so may a signal handler. */
@@ -320,6 +343,7 @@ void rtt_records_forked(void)
     struct rtt_record *record = carries_on ? record_claim() : NULL;
     if (record) {
         rtt_inherit_stacks(record, old);
+        record_act_on_note(record, RTT_GET(old->gate));
         rtt_leave(record);
     }
     rtt_resume_probes(record ? record : &record_unclaimed);

@@ -104,15 +104,22 @@ struct rtt_tables {
 enum {
     RTT_GATE_BUSY = 1,      /* inside a probe: one that interrupts it is dropped */
     RTT_GATE_UNCLAIMED = 2, /* the placeholder of a thread that has no record yet */
-    RTT_GATE_NO_COUNTER = 4
+    RTT_GATE_NO_COUNTER = 4,
+    RTT_GATE_NOTE = RT_TIMING_NOTE_, /* a disabled zone is open, and has no frame yet */
+    RTT_GATE_FULL = 16,              /* at the depth limit, where a note would lose count */
+    RTT_GATE_SHUT = RTT_GATE_BUSY | RTT_GATE_UNCLAIMED | RTT_GATE_NOTE
 };
 
 struct rtt_record {
+    /* These four are the public header's rt_timing_head_, for ever. */
     atomic_uint gate;
+    const _Atomic uint8_t *modes;
+    struct rtt_frame *top, *bottom;
+
     unsigned slot_mask;
     struct rtt_node **slots; /* the tree's nodes, hashed by parent and timer */
     struct rtt_node *_Atomic current;
-    struct rtt_frame *top, *bottom, *limit;
+    struct rtt_frame *limit;
     struct rtt_tables *tables;
     struct rtt_clock clock;
     rtt_cell wait_ns; /* all the waiting that has been charged */
@@ -153,7 +160,9 @@ struct rtt_record {
     struct rtt_record *next;
 };
 
-extern RTT_LOCAL RTT_THREAD_LOCAL struct rtt_record *rtt_self;
+/* Exported for the public header's inline code. */
+extern RT_TIMING_API RTT_THREAD_LOCAL struct rtt_record *rt_timing_self_;
+#define rtt_self rt_timing_self_
 
 RTT_INLINE void rtt_set_gate(struct rtt_record *record, unsigned gate)
 {
@@ -169,7 +178,7 @@ RTT_INLINE struct rtt_record *rtt_enter(void)
 {
     struct rtt_record *record = rtt_self;
     unsigned gate = RTT_GET(record->gate);
-    if (RTT_UNLIKELY(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED)))
+    if (RTT_UNLIKELY(gate & RTT_GATE_SHUT))
         return rtt_enter_slowly();
     rtt_set_gate(record, gate | RTT_GATE_BUSY);
     return record;
@@ -177,7 +186,8 @@ RTT_INLINE struct rtt_record *rtt_enter(void)
 
 RTT_INLINE void rtt_leave(struct rtt_record *record)
 {
-    rtt_set_gate(record, RTT_GET(record->gate) & ~RTT_GATE_BUSY);
+    unsigned gate = RTT_GET(record->gate) & RTT_GATE_NO_COUNTER;
+    rtt_set_gate(record, RTT_UNLIKELY(record->top >= record->limit) ? gate | RTT_GATE_FULL : gate);
 }
 
 RTT_INLINE void rtt_charge(struct rtt_record *record, struct rtt_node *node, int64_t now_ns)

@@ -78,23 +78,28 @@ static void stack_open_excess(struct rtt_record *record, int timer)
     record->top->start_ns++;
 }
 
+void rtt_open_untimed_zone(struct rtt_record *record, int timer)
+{
+    if (record->top >= record->limit)
+        stack_open_excess(record, timer);
+    else
+        (++record->top)->tag = (uint32_t)timer | RTT_FRAME_UNTIMED;
+}
+
 void rtt_open_zone(struct rtt_record *record, int timer, const rt_timing_location *where,
                    int64_t *now_ns)
 {
-    if (record->top >= record->limit) {
-        stack_open_excess(record, timer);
-        return;
-    }
     unsigned mode = rtt_mode(timer);
     if (!mode)
         rtt_problem(RTT_BAD_INDEX, timer);
-    struct rtt_node *node = mode & RTT_MODE_ON ? rtt_descend(record, timer) : NULL;
-    struct rtt_frame *frame = record->top + 1;
-    frame->tag = (uint32_t)timer | (node ? 0 : RTT_FRAME_UNTIMED);
+    bool is_timed = mode & RTT_MODE_ON && record->top < record->limit;
+    struct rtt_node *node = is_timed ? rtt_descend(record, timer) : NULL;
     if (!node) {
-        record->top = frame;
+        rtt_open_untimed_zone(record, timer);
         return;
     }
+    struct rtt_frame *frame = record->top + 1;
+    frame->tag = (uint32_t)timer;
 
     /* All that may be slow comes before the clock is read, to keep it out of the zone. */
     frame->location = where;

@@ -14,6 +14,7 @@ void rtt_begin_stack(struct rtt_record *record, struct rtt_frame *bottom);
 int rtt_stack_depth(const struct rtt_record *record);
 void rtt_open_zone(struct rtt_record *record, int timer, const rt_timing_location *where,
                    int64_t *now_ns);
+void rtt_open_untimed_zone(struct rtt_record *record, int timer);
 void rtt_close_zone(struct rtt_record *record, int64_t *now_ns);
 void rtt_close_to_depth(struct rtt_record *record, int depth, int64_t *now_ns);
 

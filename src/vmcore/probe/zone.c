@@ -151,7 +151,7 @@ RTT_INLINE int zone_push(int index, const rt_timing_location *where)
     return zone_push_slowly(index, where);
 }
 
-void rt_timing_push(int index)
+void(rt_timing_push)(int index)
 {
     zone_push(index, NULL);
 }
@@ -161,7 +161,7 @@ int rt_timing_push_at(int index, const rt_timing_location *where)
     return zone_push(index, where);
 }
 
-void rt_timing_pop(int index)
+void(rt_timing_pop)(int index)
 {
     struct rtt_record *record = rtt_self;
     if (zone_enter(record)) {
@@ -184,6 +184,11 @@ void rt_timing_unwind(int depth)
             return;
     }
     zone_unwind_slowly(depth);
+}
+
+void rt_timing_leave_(int entry)
+{
+    rt_timing_unwind(~entry / (int)sizeof(struct rtt_frame));
 }
 
 RTT_INLINE bool zone_replace(struct rtt_record *record, int index)
@@ -220,7 +225,10 @@ void rt_timing_next(int index)
 int rt_timing_depth(void)
 {
     const struct rtt_record *record = rtt_self;
-    if (!(RTT_GET(record->gate) & RTT_GATE_UNCLAIMED))
+    unsigned gate = RTT_GET(record->gate);
+    if (gate & RTT_GATE_NOTE)
+        rtt_leave(rtt_enter());
+    if (!(gate & RTT_GATE_UNCLAIMED))
         return rtt_stack_depth(record);
     rtt_start();
     return 0;
