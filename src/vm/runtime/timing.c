@@ -8,8 +8,10 @@
 #include "runtime/strings.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define TIMELINE_EVENTS ((size_t)1 << 20)
 
@@ -85,17 +87,31 @@ static bool is_known_format(const char *format)
     return is_known;
 }
 
+/* Better to learn of a mistyped folder now than after a long run. Sets errno. */
+static bool can_write(const char *path)
+{
+    if (access(path, W_OK) == 0)
+        return true;
+    char *copy = vm_format("%s", path);
+    bool is_writable = access(dirname(copy), W_OK | X_OK) == 0;
+    int reason = errno;
+    free(copy);
+    errno = reason;
+    return is_writable;
+}
+
 char *timing_configure(const struct options *options)
 {
     const char *format = options->times_format;
+    const char *path = options->times_file;
     if (format && strcasecmp(format, "trace") == 0)
         rt_timing_timeline(TIMELINE_EVENTS);
     if (format && !is_known_format(format))
         return vm_format("Unknown report format '%s'. Use table, tree, flat, summary, long, json, "
                          "csv, folded, pprof, prometheus, trace or html.",
                          format);
-    if (options->times_file && rt_timing_output(options->times_file, format) != 0)
-        return vm_format("Cannot write a report to '%s': %s", options->times_file, strerror(errno));
+    if (path && (!can_write(path) || rt_timing_output(path, format) != 0))
+        return vm_format("Cannot write a report to '%s': %s", path, strerror(errno));
     return NULL;
 }
 
