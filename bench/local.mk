@@ -23,3 +23,4 @@ include bench/vm/local.mk
 include bench/tools/local.mk
 include bench/adapters/local.mk
 include bench/peers/local.mk
+include bench/report/local.mk

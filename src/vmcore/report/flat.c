@@ -60,6 +60,9 @@ static void flat_put_memory(struct rtt_sink *out, int64_t bytes, int width)
 
 static void flat_put_name(struct rtt_sink *out, const char *prefix, const char *name)
 {
+    /* A name that was read from GCC has its prefix already. */
+    if (strncmp(name, prefix, strlen(prefix)) == 0)
+        prefix = "";
     rtt_putf(out, " %s", prefix);
     rtt_put_spaces(out, FLAT_NAME_WIDTH - (int)strlen(prefix) - rtt_put_plain(out, name));
     rtt_put_char(out, ':');
@@ -223,7 +226,8 @@ void rtt_write_flat(struct rtt_report *report)
     flat_put_total(&printer);
     rtt_put_details(report);
     rtt_put(report->out, "\nShares are of each column's TOTAL.");
-    if (printer.total.in[FLAT_USER] >= 0 && (!printer.is_split || outline.basis == RTT_OUTLINE_CALLS))
+    if (printer.total.in[FLAT_USER] >= 0 &&
+        (!printer.is_split || outline.basis == RTT_OUTLINE_CALLS))
         rtt_put(report->out, " Where sys is not known, usr is all the CPU time.");
     rtt_put_closing_notes(report, (struct rtt_whole){RT_TIMING_UNKNOWN, NULL}, &outline);
     rtt_outline_free(&outline);

@@ -31,6 +31,7 @@ void rtt_write_long(struct rtt_report *report);
 void rtt_write_cacao_table(struct rtt_report *report);
 void rtt_put_table_rows(struct rtt_report *report);
 void rtt_put_json_report(struct rtt_report *report, bool with_timeline);
+void rtt_put_json_members(struct rtt_report *report, bool with_timeline); /* with no closing } */
 void rtt_put_summary_line(struct rtt_sink *out, const rt_timing_snapshot *snapshot);
 
 /* Zeroed room for `count` items, or NULL after failing the report. */

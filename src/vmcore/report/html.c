@@ -131,7 +131,8 @@ void rtt_write_html(struct rtt_report *report)
     html_put_text(report, html_write_title);
     rtt_put(out, "</title>\n<style>\n");
     rtt_put(out, rtt_page_style);
-    rtt_put(out, "</style>\n</head>\n<body>\n<pre id=\"plain\">\n");
+    rtt_put(out, "</style>\n<script>document.documentElement.className = 'scripted';</script>\n"
+                 "</head>\n<body>\n<pre id=\"plain\">\n");
     html_put_text(report, rtt_put_table_rows);
     rtt_put(out, "</pre>\n<script type=\"application/json\" id=\"data\">\n");
     html_put_filtered(report, "\\u003c", "&", html_write_data);

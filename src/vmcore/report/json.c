@@ -270,7 +270,7 @@ static void json_timeline_field(struct rtt_report *report)
     rtt_put_char(report->out, '}');
 }
 
-void rtt_put_json_report(struct rtt_report *report, bool with_timeline)
+void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
 {
     struct rtt_sink *out = report->out;
     const rt_timing_snapshot *snapshot = report->snapshot;
@@ -291,7 +291,12 @@ void rtt_put_json_report(struct rtt_report *report, bool with_timeline)
         json_timeline_field(report);
     else
         rtt_put(out, ",\n \"timeline\": null");
-    rtt_put_char(out, '}');
+}
+
+void rtt_put_json_report(struct rtt_report *report, bool with_timeline)
+{
+    rtt_put_json_members(report, with_timeline);
+    rtt_put_char(report->out, '}');
 }
 
 void rtt_write_json(struct rtt_report *report)

@@ -152,8 +152,9 @@ static bool outline_derive(struct rtt_outline *outline, struct rtt_report *repor
 /* ---- What the rows leave out ---- */
 
 struct outline_shown {
-    int64_t ns;   /* counted once under recursion */
-    int last_end; /* of its latest outermost row; 0 if it has no row */
+    int64_t ns;    /* counted once under recursion */
+    int last_end;  /* of its latest outermost row; 0 if it has no row */
+    bool is_total; /* of a timer that has one */
 };
 
 static bool outline_leaves_out(const struct rtt_outline *outline,
@@ -165,6 +166,8 @@ static bool outline_leaves_out(const struct rtt_outline *outline,
                                     (rtt_is_wall_only(timer) && timer->wall_ns > 0));
     if (timer->estimated_ns > 0)
         return true;
+    if (!shown->last_end && shown->is_total && timer->count <= 0)
+        return false;
     if (!shown->last_end)
         return timer->self_ns <= 0 && (timer->count > 0 || timer->total_ns > 0 ||
                                        (rtt_is_wall_only(timer) && timer->wall_ns > 0));
@@ -186,11 +189,13 @@ static bool outline_find_apart(struct rtt_outline *outline, struct rtt_report *r
     bool has_folded = false;
     for (int i = 0; i < outline->count; i++) {
         const struct rtt_outline_row *row = &outline->rows[i];
-        if (row->timer == RT_TIMING_FOLDED)
-            has_folded = true;
-        else if (i >= shown[row->timer].last_end)
-            shown[row->timer] = (struct outline_shown){
-                rtt_figure_sum(shown[row->timer].ns, row->total_ns), row->end};
+        has_folded |= row->timer == RT_TIMING_FOLDED;
+        if (row->timer == RT_TIMING_FOLDED || i < shown[row->timer].last_end)
+            continue;
+        shown[row->timer].ns = rtt_figure_sum(shown[row->timer].ns, row->total_ns);
+        shown[row->timer].last_end = row->end;
+        if (snapshot->timers[row->timer].parent >= 0)
+            shown[snapshot->timers[row->timer].parent].is_total = true;
     }
     for (int i = 0; i < snapshot->timer_count; i++) {
         outline->is_apart[i] =

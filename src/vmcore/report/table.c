@@ -68,10 +68,17 @@ static void table_put_row(struct rtt_report *report, const rt_timing_timer_stats
     rtt_put_char(out, '\n');
 }
 
+/* A dot after a space, as in GCC's "phase lang. deferred", ends no subsystem. */
+static size_t table_subsystem_length(const char *name)
+{
+    size_t length = strcspn(name, ". ");
+    return name[length] == '.' ? length : strlen(name);
+}
+
 static int table_compare_subsystems(const char *a, const char *b)
 {
-    size_t a_length = strcspn(a, ".");
-    size_t b_length = strcspn(b, ".");
+    size_t a_length = table_subsystem_length(a);
+    size_t b_length = table_subsystem_length(b);
     int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
     return order ? order : (a_length > b_length) - (a_length < b_length);
 }
@@ -126,7 +133,7 @@ static void table_group(struct table_entry *entries, struct rtt_rank *ranks, int
         while (end < count && table_compare_subsystems(entries[start].name, entries[end].name) == 0)
             end++;
         int group = entries[start].position;
-        if (end == start + 1 && !strchr(entries[start].name, '.')) {
+        if (end == start + 1 && !entries[start].name[table_subsystem_length(entries[start].name)]) {
             first_loose = group < first_loose ? group : first_loose;
             group = LOOSE;
         }
@@ -146,12 +153,17 @@ struct table_links {
     int next_row;
 };
 
-/* A total comes after its rows. Returns whether anything was printed. */
+/* A total comes after its rows, and an empty line after a subtotal. Returns whether anything was
+ * printed. */
 static bool table_put_family(struct rtt_report *report, const struct table_links *links, int timer)
 {
     bool has_printed = false;
-    for (int row = links[timer].first_row; row; row = links[row - 1].next_row)
-        has_printed |= table_put_family(report, links, row - 1);
+    for (int row = links[timer].first_row; row; row = links[row - 1].next_row) {
+        bool is_printed = table_put_family(report, links, row - 1);
+        if (is_printed && links[row - 1].first_row && report->snapshot->timers[timer].enabled)
+            rtt_put_char(report->out, '\n');
+        has_printed |= is_printed;
+    }
     if (!report->snapshot->timers[timer].enabled)
         return has_printed;
     table_put_row(report, &report->snapshot->timers[timer]);

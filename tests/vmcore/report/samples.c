@@ -70,8 +70,8 @@ static void add_thread(rt_timing_snapshot *snapshot, int64_t id, const char *nam
 
 static void add_task(rt_timing_snapshot *snapshot, const char *function, int64_t count, int64_t ns)
 {
-    rt_timing_task_stats *task = rtt_snapshot_task(snapshot, function, 3, RT_TIMING_TASK_DEFERRED,
-                                                   RT_TIMING_TASK_UNTIED);
+    rt_timing_task_stats *task =
+        rtt_snapshot_task(snapshot, function, 3, RT_TIMING_TASK_DEFERRED, RT_TIMING_TASK_UNTIED);
     task->count = count;
     task->total_ns = ns;
 }
@@ -127,8 +127,8 @@ static void add_timeline(rt_timing_snapshot *snapshot)
     enum { EMIT, PARSE, LOOKUP };
     int thread = add_track(snapshot, "main", 40, false);
     int fiber = add_track(snapshot, "generator", 40, true);
-    add_event(snapshot, (struct rtt_event){RTT_EVENT_ZONE, thread, PARSE, 0, 120 * MS, 60 * MS,
-                                           "Main.java"});
+    add_event(snapshot,
+              (struct rtt_event){RTT_EVENT_ZONE, thread, PARSE, 0, 120 * MS, 60 * MS, "Main.java"});
     add_event(snapshot,
               (struct rtt_event){RTT_EVENT_ZONE, thread, LOOKUP, 1500, 40 * MS, 20 * MS, NULL});
     add_event(snapshot, (struct rtt_event){RTT_EVENT_COUNTER, thread, 0, 50 * MS, 0, 4096, NULL});
@@ -280,7 +280,8 @@ static rt_timing_snapshot *sample_abutting(void)
     for (int64_t ns = 0; ns < 200 * 1103; ns += 1103) {
         add_event(snapshot, (struct rtt_event){RTT_EVENT_ZONE, track, outer, ns, 1103, 1, NULL});
         add_event(snapshot, (struct rtt_event){RTT_EVENT_ZONE, track, first, ns, 401, 1, NULL});
-        add_event(snapshot, (struct rtt_event){RTT_EVENT_ZONE, track, last, ns + 401, 702, 1, NULL});
+        add_event(snapshot,
+                  (struct rtt_event){RTT_EVENT_ZONE, track, last, ns + 401, 702, 1, NULL});
     }
     return snapshot;
 }
@@ -322,11 +323,13 @@ rt_timing_snapshot *sample_crowd(int count)
 }
 
 const struct sample samples[] = {
-    {"empty", rtt_snapshot_new}, {"zones", sample_zones},       {"slower", sample_slower},
-    {"wall", sample_wall},       {"full", sample_full},         {"cacao", sample_cacao},
-    {"gcc", sample_gcc},         {"added", sample_added},       {"tasks", sample_tasks},
-    {"awkward", sample_awkward}, {"abutting", sample_abutting}, {"ring", sample_ring},
-    {"deep", sample_deep},       {NULL, NULL},
+    {"empty", rtt_snapshot_new},   {"zones", sample_zones},
+    {"slower", sample_slower},     {"wall", sample_wall},
+    {"full", sample_full},         {"cacao", sample_cacao},
+    {"gcc", sample_gcc},           {"added", sample_added},
+    {"tasks", sample_tasks},       {"awkward", sample_awkward},
+    {"abutting", sample_abutting}, {"ring", sample_ring},
+    {"deep", sample_deep},         {NULL, NULL},
 };
 
 rt_timing_snapshot *sample_named(const char *name)

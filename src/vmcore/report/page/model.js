@@ -15,9 +15,12 @@ import { visible } from "./text.js";
  * @property {number} [before] The total of the same path in the baseline.
  */
 
-/** @param {string} name */
+/**
+ * The name itself, if it has none. A dot after a space is only an abbreviation's.
+ * @param {string} name
+ */
 export function subsystemOf(name) {
-  return name.split(".", 1)[0];
+  return /^[^. ]+(?=\.)/.exec(name)?.[0] ?? name;
 }
 
 /** @param {Timer} timer */

@@ -19,7 +19,7 @@ function marksOf(timer) {
 }
 
 /** @param {Timer} timer */
-export function timerLabel(timer) {
+function timerLabel(timer) {
   const suffix = /#\d+$/.exec(timer.name)?.[0] ?? "";
   const text = timer.label.endsWith(suffix) ? timer.label : timer.label + suffix;
   const label = element("span", hasRun(timer) ? "" : "idle", visible(text), ...marksOf(timer));
@@ -71,6 +71,13 @@ class TimerCards {
     this.totals = new Set(run.report.timers.map((timer) => timer.parent));
     this.isDetailed = false;
     this.cards = element("div");
+  }
+
+  /** @param {Timer} timer */
+  cardOf({ name, parent, phase }) {
+    if (subsystemOf(name) !== name) return subsystemOf(name);
+    if (parent !== null || this.totals.has(name)) return subsystemOf(parent ?? name);
+    return phase ? "phases" : "";
   }
 
   /** @param {Timer} timer */
@@ -132,7 +139,7 @@ class TimerCards {
         (hasRun(timer) || (this.isDetailed && timer.enabled)) &&
         `${timer.name}\n${timer.label}`.toLowerCase().includes(filter),
     );
-    const groups = groupBy(timers, ({ name }) => (name.includes(".") ? subsystemOf(name) : ""));
+    const groups = groupBy(timers, (timer) => this.cardOf(timer));
     const sorted = costliestFirst([...groups], ([, rows]) =>
       largest(rows, (timer) => (isWallOnly(timer) ? 0 : tableFigure(timer))),
     );

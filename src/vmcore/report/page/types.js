@@ -8,6 +8,7 @@
  * @property {string} label
  * @property {string | null} parent
  * @property {boolean} enabled
+ * @property {boolean} phase
  * @property {Figure} count
  * @property {Figure} total_ns
  * @property {Figure} self_ns
