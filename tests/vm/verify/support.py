@@ -1,0 +1,36 @@
+"""What the tests of this folder share."""
+
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+from assembler import Class, Method
+from harness import BUILD, tool
+
+RTVM = BUILD / "rtvm"
+HERE = Path(__file__).parent
+
+
+def installed(path):
+    """A file of an outside package. Without it a test is skipped, or in CI fails."""
+    if not Path(path).exists():
+        raise (AssertionError if os.environ.get("CI") else unittest.SkipTest)(f"no {path}")
+    return Path(path)
+
+
+def java_base():
+    return installed(Path(tool("javac")).resolve().parent.parent / "jmods/java.base.jmod")
+
+
+def compile_java(folder, *sources):
+    subprocess.run([tool("javac"), "--release", "17", "-d", folder, *sources], check=True)
+
+
+def printing(word):
+    return (f'getstatic java/lang/System.out:Ljava/io/PrintStream;, ldc "{word}",'
+            "invokevirtual java/io/PrintStream.println:(Ljava/lang/String;)V")
+
+
+def program(code, *methods):
+    return Class([Method(f"{code}, return", "main", "([Ljava/lang/String;)V"), *methods])
