@@ -42,6 +42,15 @@ struct bytecode *bytecode_parse(struct arena *arena, struct method *method);
 /* Whether execution may go on with the next instruction. After a jsr it does, by way of a ret. */
 bool bytecode_falls_through(enum opcode opcode);
 
+/* What an instruction from pop to swap does: it takes some entries, and pushes those that the
+ * digits name, where 0 was the top one. */
+struct shuffle {
+    unsigned taken;
+    const char *pushed;
+};
+
+const struct shuffle *bytecode_shuffle(enum opcode opcode);
+
 static inline bool bytecode_is_return(enum opcode opcode)
 {
     return opcode >= OP_IRETURN && opcode <= OP_RETURN;

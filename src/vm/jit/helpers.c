@@ -2,6 +2,7 @@
 
 #include "gc/alloc.h"
 #include "jit/link.h"
+#include "jit/null-message.h"
 #include "runtime/exception.h"
 #include "runtime/monitor.h"
 
@@ -56,7 +57,7 @@ uintptr_t helper_address(enum helper helper)
     typedef void any_function(void);
     static any_function *const functions[HELPER_COUNT] = {
         [HELPER_THROW] = (any_function *)throw_object,
-        [HELPER_NULL_POINTER] = (any_function *)throw_null_pointer,
+        [HELPER_NULL_POINTER] = (any_function *)throw_explained_null_pointer,
         [HELPER_DIVISION_BY_ZERO] = (any_function *)throw_division_by_zero,
         [HELPER_STACK_OVERFLOW] = (any_function *)throw_stack_overflow,
         [HELPER_OUT_OF_BOUNDS] = (any_function *)out_of_bounds,

@@ -21,6 +21,10 @@ VM_SOURCE_FILES += \
 	src/vm/jit/link.h \
 	src/vm/jit/liveness.c \
 	src/vm/jit/loop.c \
+	src/vm/jit/null-message.c \
+	src/vm/jit/null-message.h \
+	src/vm/jit/origins.c \
+	src/vm/jit/origins.h \
 	src/vm/jit/parse.c \
 	src/vm/jit/stack-maps.c \
 	src/vm/jit/stack/arithmetic.c \

@@ -149,6 +149,14 @@ bool bytecode_falls_through(enum opcode opcode)
     return opcode != OP_GOTO && opcode != OP_ATHROW && (opcode < OP_RET || opcode > OP_RETURN);
 }
 
+const struct shuffle *bytecode_shuffle(enum opcode opcode)
+{
+    static const struct shuffle shuffles[] = {{1, ""},      {2, ""},       {1, "00"},
+                                              {2, "010"},   {3, "0210"},   {2, "1010"},
+                                              {3, "10210"}, {4, "103210"}, {2, "01"}};
+    return &shuffles[opcode - OP_POP];
+}
+
 typedef VECTOR(struct instruction) instruction_vector;
 
 /* Returns, by offset, whether a block must start there. */

@@ -4,6 +4,7 @@ EXTRA_DIST += $(JIT_TESTS) \
 	tests/vm/jit/Calls.java \
 	tests/vm/jit/Checks.java \
 	tests/vm/jit/Linking.java \
+	tests/vm/jit/NullMessages.java \
 	tests/vm/jit/Unwinding.java \
 	tests/vm/jit/comparison.py \
 	tests/vm/jit/random_code.py

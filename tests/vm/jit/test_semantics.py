@@ -70,6 +70,9 @@ class Semantics(Comparison):
     def test_unwinding(self):
         self.assert_program_agrees("Unwinding")
 
+    def test_null_messages(self):
+        self.assert_program_agrees("NullMessages")
+
     def test_linking(self):
         self.compile(HERE / "Linking.java")
         (self.dir / "Linking$Absent.class").unlink()

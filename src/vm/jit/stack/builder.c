@@ -158,20 +158,14 @@ struct ir_value *pop(struct translator *t)
 
 void shuffle_stack(struct translator *t, enum opcode opcode)
 {
-    /* From pop to swap: how many entries it takes, and which it pushes; 0 was the top one. */
-    static const struct {
-        unsigned taken;
-        const char *pushed;
-    } shuffles[] = {{1, ""},     {2, ""},      {1, "00"},     {2, "010"}, {3, "0210"},
-                    {2, "1010"}, {3, "10210"}, {4, "103210"}, {2, "01"}};
-
-    struct ir_value *taken[4];
-    for (unsigned i = 0; i < shuffles[opcode - OP_POP].taken; i++) {
+    const struct shuffle *how = bytecode_shuffle(opcode);
+    struct ir_value *taken[4] = {0};
+    for (unsigned i = 0; i < how->taken; i++) {
         taken[i] = pop_entry(t);
         if (taken[i])
             taken[i]->is_shared = true;
     }
-    for (const char *which = shuffles[opcode - OP_POP].pushed; *which; which++)
+    for (const char *which = how->pushed; *which; which++)
         push_entry(t, taken[*which - '0']);
 }
 

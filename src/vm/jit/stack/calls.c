@@ -189,7 +189,17 @@ static struct ir_value *inline_guarded(struct translator *t, const struct call *
     return variable;
 }
 
-/* A native method that has been called before needs no frame of its own. */
+/* A native method needs no frame of its own. Looking one up only pays where the call is hot. */
+static bool can_inline_native(struct translator *t, const struct call *call)
+{
+    struct method *method = call->method;
+    if (call->is_dispatched || (method->flags & (ACC_NATIVE | ACC_SYNCHRONIZED)) != ACC_NATIVE)
+        return false;
+    if (!method->native && is_in_loop(t) && !native_find(t->unit->thread, method))
+        exception_clear(t->unit->thread);
+    return method->native != NULL;
+}
+
 static struct ir_value *inline_native(struct translator *t, const struct call *call)
 {
     struct position position = t->position;
@@ -201,10 +211,9 @@ static struct ir_value *inline_native(struct translator *t, const struct call *c
 
 static struct ir_value *call_resolved(struct translator *t, const struct call *call)
 {
-    const struct method *method = call->method;
-    if (method->native && !call->is_dispatched && !(method->flags & ACC_SYNCHRONIZED))
+    if (can_inline_native(t, call))
         return inline_native(t, call);
-    if (call->is_dispatched && class_is_interface(method->owner))
+    if (call->is_dispatched && class_is_interface(call->method->owner))
         return call_method(t, call, NULL);
 
     const struct bytecode *code = code_to_inline(t, call);
