@@ -5,10 +5,27 @@
 #include "runtime/native.h"
 #include "verify/verify.h"
 
+/* Summed over the exception table. Each handler is an edge from every block that it guards. */
+#define MAX_GUARDED_BYTES (16 << 20)
+
 bool jit_refuse(struct compilation *unit, const char *reason)
 {
     return throw_error(unit->thread, "java/lang/VerifyError", "%s in %s", reason,
                        method_display_name(unit->method).text);
+}
+
+bool jit_refuse_size(struct compilation *unit, const char *reason)
+{
+    return throw_error(unit->thread, "java/lang/InternalError", "%s is too complex to compile: %s",
+                       method_display_name(unit->method).text, reason);
+}
+
+static bool check_handlers(struct compilation *unit)
+{
+    uint64_t guarded = 0;
+    for (unsigned i = 0; i < unit->method->handler_count; i++)
+        guarded += unit->method->handlers[i].end - unit->method->handlers[i].start;
+    return guarded <= MAX_GUARDED_BYTES || jit_refuse_size(unit, "its handlers overlap too much");
 }
 
 bool jit_check(struct compilation *unit)
@@ -17,7 +34,7 @@ bool jit_check(struct compilation *unit)
     if (!class_link(unit->thread, method->owner))
         return false;
     if (method->code)
-        return true;
+        return check_handlers(unit);
     if (!(method->flags & ACC_NATIVE))
         return throw_abstract_method(unit->thread, method);
     unit->native = native_find(unit->thread, method);

@@ -44,4 +44,7 @@ bool jit_generate_code(struct compilation *unit);
 /* Throws VerifyError and returns false, for broken code that the verifier was not asked about. */
 bool jit_refuse(struct compilation *unit, const char *reason);
 
+/* Throws InternalError and returns false, for code past a limit that keeps compiling quick. */
+bool jit_refuse_size(struct compilation *unit, const char *reason);
+
 #endif

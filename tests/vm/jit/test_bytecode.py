@@ -4,6 +4,7 @@ import os
 import unittest
 
 from comparison import COLLECT_ALWAYS, Comparison
+from harness import BUILD, run
 
 from assembler import Class, Method
 from random_code import random_class
@@ -43,10 +44,10 @@ class Bytecode(Comparison):
                           for number, method in enumerate(methods))
         self.compile_text("Driver", DRIVER % (cases, len(methods)))
 
-    def assert_method_agrees(self, code, **sizes):
+    def assert_method_agrees(self, code, calls=3, **sizes):
         Class([Method(code, "m", "(IJD)J", **sizes)], version=49).write(self.dir, "Subject")
         self.write_driver(["Subject.m"])
-        self.assert_agrees("Driver", 3)
+        self.assert_agrees("Driver", calls)
 
     def test_random_methods(self):
         for seed in SEEDS:
@@ -69,6 +70,22 @@ class Bytecode(Comparison):
         self.assert_method_agrees(",".join([
             "iload_0, iinc 0 3, iload_0, newarray 8," * 1500, "iconst_0",
             "swap, arraylength, iadd, ixor," * 1500, "i2l, lreturn"]), stack=3002)
+
+    def test_code_past_a_limit_is_refused_by_name(self):
+        overlapping = "S: " + "nop," * 60000 + "E: return, H: athrow," + "catch S E H," * 300
+        deep = "iconst_0," * 20000 + "return"
+        for code, cause in (overlapping, "handlers overlap"), (deep, "stack is too deep"):
+            main = Method(code, "main", "([Ljava/lang/String;)V", stack=20000)
+            Class([main], version=49).write(self.dir, "Subject")
+            result = run(BUILD / "rtvm", "-cp", self.dir, "Subject")
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stderr, f"Subject.main.* is too complex to compile: .*{cause}")
+
+    def test_a_receiver_that_lacks_the_interface(self):
+        self.assert_method_agrees("""
+            S: ldc "text", invokeinterface *java/lang/Runnable.run:()V 1, lconst_0, E: lreturn,
+            catch S E H java/lang/IncompatibleClassChangeError, H: pop, lconst_1, lreturn""",
+                                  calls=600)
 
     def test_nested_subroutines_that_leave_a_variable_of_either_type(self):
         self.assert_method_agrees("""

@@ -229,8 +229,10 @@ static void translate_block(struct translator *t, const struct bytecode_block *b
     for (uint32_t i = 0; i < state->stack.depth; i++)
         top->stack.entries[i] = state->stack.entries[i];
 
-    for (const struct instruction *each = block->first; each <= block->last && !t->error; each++) {
+    for (const struct instruction *each = block->first; each <= block->last && !must_stop(t);
+         each++) {
         t->position = (struct position){top->scope, each->bci};
+        t->stack_load += top->stack.depth;
         if (translate_jump(t, each))
             return;
         if (!translate_move(t, each) && !translate_arithmetic(t, each) &&
@@ -292,9 +294,9 @@ struct ir_value *translate_body(struct translator *t, struct activation *activat
     t->top = activation;
     bind_parameters(t, arguments);
     lay_out_blocks(t);
-    while (activation->pending.count && !t->error)
+    while (activation->pending.count && !must_stop(t))
         translate_block(t, VECTOR_POP(activation->pending));
-    if (code->has_subroutines && !t->error)
+    if (code->has_subroutines && !must_stop(t))
         connect_subroutines(t);
 
     t->top = activation->caller;

@@ -74,6 +74,8 @@ bool jit_analyse_stack(struct compilation *unit)
     translate_method(&t);
     if (t.error)
         return jit_refuse(unit, t.error);
+    if (must_stop(&t))
+        return jit_refuse_size(unit, "its operand stack is too deep for too long");
 
     ir_connect_blocks(graph);
     EACH_BLOCK(block, graph) {

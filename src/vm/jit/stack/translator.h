@@ -55,8 +55,17 @@ struct translator {
     struct ir_block *block; /* The one being filled. */
     struct position position;
     uint32_t inlined_bytes;
-    const char *error; /* Only unverified code has any. */
+    uint64_t stack_load; /* The depth of the stack, summed over the instructions so far. */
+    const char *error;   /* Only unverified code has any. */
 };
+
+/* What waits on the stack costs something at each block and call that it waits through. */
+#define MAX_STACK_LOAD (64 << 20)
+
+static inline bool must_stop(const struct translator *t)
+{
+    return t->error || t->stack_load > MAX_STACK_LOAD;
+}
 
 /* builder.c */
 
