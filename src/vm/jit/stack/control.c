@@ -239,7 +239,8 @@ static void translate_block(struct translator *t, const struct bytecode_block *b
             !translate_call(t, each) && !translate_object_access(t, each))
             t->error = "Bad instruction";
     }
-    go_to(t, next_block(t));
+    if (!must_stop(t))
+        go_to(t, next_block(t));
 }
 
 /* A parameter that the body never assigns to is just another name for its argument. */
