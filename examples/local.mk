@@ -15,3 +15,5 @@ examples_pipeline_pipeline_SOURCES = examples/pipeline/pipeline.cpp \
 examples_pipeline_pipeline_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
 examples_pipeline_pipeline_LDADD = librt-timing.la
 endif
+
+include examples/pool/local.mk

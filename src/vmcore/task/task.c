@@ -1,50 +1,26 @@
-/* Task times and predictions. Each thread has a hash table of its own, which others may read at any
- * time: an entry never moves or goes away, and a table that is full is replaced, not changed.
+/* Task times and predictions. Each probe has a quick way, for sound arguments and an entry that is
+ * where it was guessed to be, and otherwise starts again on a slow one that does everything.
  *
  * A thread that predicts a task but has never run it, as one that only submits, borrows the average
  * of a thread that has. It keeps that lender for as long as the lender goes on running the task. */
 #include "hooks.h"
-#include "probe/record.h"
 #include "snapshot/snapshot.h"
+#include "task/table.h"
 
 #include <errno.h>
 
 enum {
-    TASK_FIRST_SLOT_BITS = 6,
+    TASK_KIND_SHIFT = 1,
+    TASK_PRIORITY_SHIFT = 4,
     TASK_PREDICTIONS_PER_REVIEW = 16,
-    TASK_READ_ATTEMPTS = 1000,
-    TASK_TYPES = RT_TIMING_TASK_UNTIED + 1,
-    TASK_KINDS = RT_TIMING_TASK_ASYNC_RUNNING + 1
-};
-
-struct task_key {
-    rt_timing_function function;
-    unsigned class; /* priority, kind and type */
-};
-
-struct task_entry {
-    _Alignas(64) rt_timing_function function;
-    unsigned class;
-    atomic_uint era; /* of its latest run */
-    rtt_cell steps;  /* twice its runs, and odd while one is being added */
-    rtt_cell total_ns;
-    _Atomic double average; /* plus one half, which rounds it and keeps it from going denormal */
-
-    const struct task_entry *lender; /* these three are in use while it has no run */
-    int64_t lender_steps;
-    int until_review;
-};
-
-struct rtt_task_table {
-    unsigned bits;
-    size_t used;
-    struct task_entry *_Atomic slots[];
+    TASK_READ_ATTEMPTS = 1000
 };
 
 static _Atomic double task_weight = 0.25;
 
-/* Tells which thread ran a task last. It advances only when a borrower's lender has stopped. */
-static atomic_uint task_era;
+/* Tells which thread ran a task last, and advances only when a borrower chooses a lender. An entry
+ * keeps the era of its latest run in its average's lowest bits, which leaves eleven good digits. */
+static _Atomic uint16_t task_era;
 
 int rt_timing_task_weight(double weight)
 {
@@ -54,203 +30,267 @@ int rt_timing_task_weight(double weight)
     return 0;
 }
 
-RTT_INLINE bool task_make_key(struct task_key *key, rt_timing_function function, int priority,
-                              unsigned kind, unsigned type)
+RTT_INLINE bool task_is_known_sort(unsigned kind, unsigned type)
 {
-    if (RTT_UNLIKELY(kind >= TASK_KINDS || type >= TASK_TYPES)) {
+    return kind <= RT_TIMING_TASK_ASYNC_RUNNING && type <= RT_TIMING_TASK_UNTIED;
+}
+
+RTT_INLINE struct rtt_task_key task_key(rt_timing_function function, unsigned priority,
+                                        unsigned kind, unsigned type)
+{
+    return (struct rtt_task_key){(uintptr_t)function, (priority << TASK_PRIORITY_SHIFT) +
+                                                          (kind << TASK_KIND_SHIFT) + type};
+}
+
+static unsigned task_clamp(int priority)
+{
+    if (priority < 0)
+        return 0;
+    return priority < RT_TIMING_MAX_PRIORITY ? priority : RT_TIMING_MAX_PRIORITY;
+}
+
+RTT_INLINE uint64_t task_count(const struct rtt_task_entry *entry)
+{
+    return RTT_PEEK(entry->state) >> RTT_TASK_COUNT_SHIFT;
+}
+
+/* The average is kept half a nanosecond high. That rounds it, and keeps it from going denormal. */
+RTT_INLINE double task_sample(int64_t cpu_ns)
+{
+    return (double)cpu_ns + 0.5;
+}
+
+RTT_INLINE double task_average(const struct rtt_task_entry *entry)
+{
+    int64_t bits = RTT_PEEK(entry->average);
+    double average;
+    memcpy(&average, &bits, sizeof average);
+    return average;
+}
+
+RTT_INLINE double task_next_average(const struct rtt_task_entry *entry, int64_t cpu_ns)
+{
+    double average = task_average(entry);
+    return average + RTT_GET(task_weight) * (task_sample(cpu_ns) - average);
+}
+
+RTT_INLINE void task_put_run(struct rtt_task_entry *entry, uint64_t settled_state, int64_t total_ns,
+                             double average)
+{
+    int64_t bits;
+    memcpy(&bits, &average, sizeof bits);
+    RTT_PUT(entry->state, settled_state | RTT_TASK_CHANGING);
+    RTT_PUT(entry->total_ns, total_ns);
+    RTT_PUT(entry->average, (bits & ~(int64_t)UINT16_MAX) | RTT_GET(task_era));
+    RTT_PUT(entry->state, settled_state + (1 << RTT_TASK_COUNT_SHIFT));
+}
+
+static void task_add_run(struct rtt_record *record, struct rtt_task_key key, int64_t cpu_ns)
+{
+    struct rtt_task_entry *entry = rtt_task_find(RTT_GET(record->tasks), key);
+    if (!entry && !(entry = rtt_task_add(record, key)))
+        return;
+    if (rtt_task_is(entry, key, RTT_TASK_BORROWING))
+        task_put_run(entry, key.class | RTT_TASK_SETTLED, cpu_ns, task_sample(cpu_ns));
+    else
+        task_put_run(entry, RTT_GET(entry->state), rtt_figure_sum(RTT_GET(entry->total_ns), cpu_ns),
+                     task_next_average(entry, cpu_ns));
+}
+
+static RTT_NOINLINE void task_record_slowly(struct rtt_task_key key, int64_t cpu_ns)
+{
+    struct rtt_record *record = rtt_enter();
+    if (!record)
+        return;
+    task_add_run(record, key, cpu_ns);
+    rtt_leave(record);
+}
+
+static RTT_NOINLINE void task_record_odd(rt_timing_function function, int priority, unsigned kind,
+                                         unsigned type, int64_t cpu_ns)
+{
+    if (cpu_ns < 0 || !task_is_known_sort(kind, type))
         rtt_problem(RTT_BAD_ARGUMENT, 0);
+    else
+        task_record_slowly(task_key(function, task_clamp(priority), kind, type), cpu_ns);
+}
+
+RTT_INLINE bool task_record_quickly(struct rtt_task_table *table, struct rtt_task_key key,
+                                    int64_t cpu_ns)
+{
+    if (RTT_UNLIKELY(!table))
         return false;
-    }
-    if (RTT_UNLIKELY((unsigned)priority > RT_TIMING_MAX_PRIORITY))
-        priority = priority < 0 ? 0 : RT_TIMING_MAX_PRIORITY;
-    *key = (struct task_key){function, (priority * TASK_KINDS + kind) * TASK_TYPES + type};
+    struct rtt_task_entry *entry = rtt_task_guess(table, key);
+    int64_t total_ns;
+    if (RTT_UNLIKELY(!rtt_task_is(entry, key, RTT_TASK_SETTLED) ||
+                     __builtin_add_overflow(RTT_GET(entry->total_ns), cpu_ns, &total_ns)))
+        return false;
+    task_put_run(entry, RTT_GET(entry->state), total_ns, task_next_average(entry, cpu_ns));
     return true;
-}
-
-/* The slot that holds the key, or the empty one where it belongs. */
-RTT_INLINE size_t task_slot(const struct rtt_task_table *table, struct task_key key,
-                            struct task_entry **entry)
-{
-    uint64_t mixed = (uintptr_t)key.function + ((uint64_t)key.class << 32);
-    size_t slot = mixed * UINT64_C(0x9e3779b97f4a7c15) >> (64 - table->bits);
-    for (;; slot = (slot + 1) & (((size_t)1 << table->bits) - 1)) {
-        *entry = RTT_PEEK(table->slots[slot]);
-        if (RTT_LIKELY(!*entry ||
-                       ((*entry)->function == key.function && (*entry)->class == key.class)))
-            return slot;
-    }
-}
-
-RTT_INLINE struct task_entry *task_find(const struct rtt_record *record, struct task_key key)
-{
-    const struct rtt_task_table *table = RTT_PEEK(record->tasks);
-    struct task_entry *entry = NULL;
-    if (RTT_LIKELY(table))
-        task_slot(table, key, &entry);
-    return entry;
-}
-
-static void task_place(struct rtt_task_table *table, struct task_entry *entry)
-{
-    struct task_entry *none;
-    size_t slot = task_slot(table, (struct task_key){entry->function, entry->class}, &none);
-    RTT_PUT(table->slots[slot], entry);
-    table->used++;
-}
-
-/* The thread's table, with room for one more. It stays under a third full, as a collision costs a
- * mispredicted branch and a slot only a pointer. */
-static struct rtt_task_table *task_make_room(struct rtt_record *record)
-{
-    struct rtt_task_table *old = RTT_GET(record->tasks);
-    size_t old_slots = old ? (size_t)1 << old->bits : 0;
-    if (old && 3 * (old->used + 1) <= old_slots)
-        return old;
-
-    unsigned bits = old ? old->bits + 1 : TASK_FIRST_SLOT_BITS;
-    struct rtt_task_table *table =
-        rtt_record_alloc(record, sizeof *table + (sizeof *table->slots << bits));
-    if (!table)
-        return NULL;
-    table->bits = bits;
-    for (size_t slot = 0; slot < old_slots; slot++) {
-        struct task_entry *entry = RTT_GET(old->slots[slot]);
-        if (entry)
-            task_place(table, entry);
-    }
-    RTT_PUT(record->tasks, table);
-    return table;
-}
-
-static RTT_NOINLINE struct task_entry *task_add(struct rtt_record *record, struct task_key key)
-{
-    struct rtt_task_table *table = task_make_room(record);
-    struct task_entry *entry = table ? rtt_record_alloc(record, sizeof *entry) : NULL;
-    if (!entry)
-        return NULL;
-    entry->function = key.function;
-    entry->class = key.class;
-    task_place(table, entry);
-    return entry;
-}
-
-RTT_INLINE void task_add_run(struct task_entry *entry, int64_t cpu_ns)
-{
-    int64_t steps = RTT_GET(entry->steps);
-    double sample = (double)cpu_ns + 0.5;
-    double average = RTT_LIKELY(steps > 0) ? RTT_GET(entry->average) : sample;
-    RTT_PUT(entry->average, average + RTT_GET(task_weight) * (sample - average));
-    RTT_PUT(entry->era, RTT_GET(task_era));
-
-    RTT_PUT(entry->steps, steps + 1);
-    RTT_PUT(entry->total_ns, rtt_figure_sum(RTT_GET(entry->total_ns), cpu_ns));
-    RTT_PUT(entry->steps, steps + 2);
 }
 
 void rt_timing_task_record(rt_timing_function function, int priority, enum rt_timing_task_kind kind,
                            enum rt_timing_task_type type, int64_t cpu_ns)
 {
-    struct rtt_record *record = rtt_enter();
-    if (RTT_UNLIKELY(!record))
+    struct rtt_record *record = rtt_self;
+    unsigned gate = RTT_GET(record->gate);
+    if (RTT_UNLIKELY(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED) || cpu_ns < 0 ||
+                     (unsigned)priority > RT_TIMING_MAX_PRIORITY ||
+                     !task_is_known_sort(kind, type))) {
+        task_record_odd(function, priority, kind, type, cpu_ns);
         return;
-    struct task_key key;
-    if (RTT_UNLIKELY(cpu_ns < 0)) {
-        rtt_problem(RTT_BAD_ARGUMENT, 0);
-    } else if (task_make_key(&key, function, priority, kind, type)) {
-        struct task_entry *entry = task_find(record, key);
-        if (RTT_UNLIKELY(!entry))
-            entry = task_add(record, key);
-        if (RTT_LIKELY(entry))
-            task_add_run(entry, cpu_ns);
     }
-    rtt_leave(record);
+    struct rtt_task_key key = task_key(function, priority, kind, type);
+    rtt_set_gate(record, gate | RTT_GATE_BUSY);
+    bool is_done = task_record_quickly(RTT_GET(record->tasks), key, cpu_ns);
+    rtt_set_gate(record, gate);
+    if (RTT_UNLIKELY(!is_done))
+        task_record_slowly(key, cpu_ns);
 }
 
 /* The entry of the thread that ran the task last, or NULL. Within an era, the most runs decide. */
-static const struct task_entry *task_choose_lender(struct task_key key)
+static const struct rtt_task_entry *task_choose_lender(struct rtt_task_key key)
 {
-    const struct task_entry *best = NULL;
+    const struct rtt_task_entry *best = NULL;
+    uint16_t era = RTT_GET(task_era), best_age = 0;
     for (const struct rtt_record *record = rtt_records(); record; record = record->next) {
-        const struct task_entry *entry = task_find(record, key);
-        if (!entry || RTT_PEEK(entry->steps) == 0)
+        const struct rtt_task_entry *entry = rtt_task_find(RTT_PEEK(record->tasks), key);
+        if (!entry || task_count(entry) == 0)
             continue;
-        int newer = best ? (int)(RTT_PEEK(entry->era) - RTT_PEEK(best->era)) : 1;
-        if (newer > 0 || (newer == 0 && RTT_PEEK(entry->steps) > RTT_PEEK(best->steps)))
+        uint16_t age = era - (uint16_t)RTT_PEEK(entry->average);
+        if (!best || age < best_age || (age == best_age && task_count(entry) > task_count(best))) {
             best = entry;
+            best_age = age;
+        }
     }
+    if (best && best_age == 0)
+        RTT_PUT(task_era, era + 1);
     return best;
 }
 
-/* The entry to predict from, for a thread that has none yet or whose lender is due for review. */
-static RTT_NOINLINE const struct task_entry *
-task_borrow(struct rtt_record *record, struct task_entry *own, struct task_key key)
+/* A borrower's review holds the lender's count at the last one, and below that, the predictions
+ * that are left until the next. */
+RTT_INLINE const struct rtt_task_entry *task_lender(const struct rtt_task_entry *borrower)
 {
-    const struct task_entry *lender = own ? own->lender : NULL;
-    if (!lender || RTT_PEEK(lender->steps) == own->lender_steps) {
+    return (const struct rtt_task_entry *)(uintptr_t)RTT_GET(borrower->total_ns);
+}
+
+RTT_INLINE bool task_put_off_review(struct rtt_task_entry *borrower)
+{
+    uint64_t review = RTT_GET(borrower->average);
+    if (RTT_UNLIKELY(review % TASK_PREDICTIONS_PER_REVIEW == 0))
+        return false;
+    RTT_PUT(borrower->average, review - 1);
+    return true;
+}
+
+/* The entry to predict from, or NULL. */
+static const struct rtt_task_entry *task_source(struct rtt_record *record, struct rtt_task_key key)
+{
+    struct rtt_task_entry *own = rtt_task_find(RTT_GET(record->tasks), key);
+    if (own && rtt_task_is(own, key, RTT_TASK_SETTLED))
+        return own;
+    const struct rtt_task_entry *lender = own ? task_lender(own) : NULL;
+    if (lender && task_put_off_review(own))
+        return lender;
+
+    if (!lender ||
+        task_count(lender) == (uint64_t)RTT_GET(own->average) / TASK_PREDICTIONS_PER_REVIEW)
         lender = task_choose_lender(key);
-        if (lender && RTT_PEEK(lender->era) == RTT_GET(task_era))
-            atomic_fetch_add_explicit(&task_era, 1, memory_order_relaxed);
-    }
-    if (lender && !own)
-        own = task_add(record, key);
-    if (lender && own) {
-        own->lender = lender;
-        own->lender_steps = RTT_PEEK(lender->steps);
-        own->until_review = TASK_PREDICTIONS_PER_REVIEW;
+    if (lender && (own || (own = rtt_task_add(record, key)))) {
+        RTT_PUT(own->total_ns, (uintptr_t)lender);
+        RTT_PUT(own->average, (task_count(lender) + 1) * TASK_PREDICTIONS_PER_REVIEW - 1);
     }
     return lender;
 }
 
-RTT_INLINE const struct task_entry *task_source(struct rtt_record *record, struct task_key key)
+RTT_INLINE int task_give(const struct rtt_task_entry *source, int64_t *cpu_ns)
 {
-    struct task_entry *own = task_find(record, key);
-    if (RTT_LIKELY(own && RTT_GET(own->steps) > 0))
+    double average = task_average(source);
+    if (RTT_LIKELY(cpu_ns))
+        *cpu_ns = RTT_LIKELY(average < (double)INT64_MAX) ? (int64_t)average : INT64_MAX;
+    return 1;
+}
+
+static RTT_NOINLINE int task_predict_slowly(struct rtt_task_key key, int64_t *cpu_ns)
+{
+    struct rtt_record *record = rtt_enter();
+    if (!record)
+        return 0;
+    const struct rtt_task_entry *source = task_source(record, key);
+    rtt_leave(record);
+    return source ? task_give(source, cpu_ns) : 0;
+}
+
+static RTT_NOINLINE int task_predict_odd(rt_timing_function function, int priority, unsigned kind,
+                                         unsigned type, int64_t *cpu_ns)
+{
+    if (task_is_known_sort(kind, type))
+        return task_predict_slowly(task_key(function, task_clamp(priority), kind, type), cpu_ns);
+    rtt_problem(RTT_BAD_ARGUMENT, 0);
+    return 0;
+}
+
+/* The entry to predict from, if that takes no search and no review. */
+RTT_INLINE const struct rtt_task_entry *task_quick_source(struct rtt_task_table *table,
+                                                          struct rtt_task_key key)
+{
+    if (RTT_UNLIKELY(!table))
+        return NULL;
+    struct rtt_task_entry *own = rtt_task_guess(table, key);
+    if (rtt_task_is(own, key, RTT_TASK_SETTLED))
         return own;
-    return own && --own->until_review > 0 ? own->lender : task_borrow(record, own, key);
+    return rtt_task_is(own, key, RTT_TASK_BORROWING) && task_put_off_review(own) ? task_lender(own)
+                                                                                 : NULL;
 }
 
 int rt_timing_task_predict(rt_timing_function function, int priority, enum rt_timing_task_kind kind,
                            enum rt_timing_task_type type, int64_t *cpu_ns)
 {
-    struct rtt_record *record = rtt_enter();
-    if (RTT_UNLIKELY(!record))
-        return 0;
-    struct task_key key;
-    const struct task_entry *source =
-        task_make_key(&key, function, priority, kind, type) ? task_source(record, key) : NULL;
-    if (source && cpu_ns) {
-        double average = RTT_PEEK(source->average);
-        *cpu_ns = average < (double)INT64_MAX ? (int64_t)average : INT64_MAX;
-    }
-    rtt_leave(record);
-    return source != NULL;
+    struct rtt_record *record = rtt_self;
+    unsigned gate = RTT_GET(record->gate);
+    if (RTT_UNLIKELY(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED) ||
+                     (unsigned)priority > RT_TIMING_MAX_PRIORITY ||
+                     !task_is_known_sort(kind, type)))
+        return task_predict_odd(function, priority, kind, type, cpu_ns);
+
+    struct rtt_task_key key = task_key(function, priority, kind, type);
+    rtt_set_gate(record, gate | RTT_GATE_BUSY);
+    const struct rtt_task_entry *source = task_quick_source(RTT_GET(record->tasks), key);
+    rtt_set_gate(record, gate);
+    return RTT_LIKELY(source) ? task_give(source, cpu_ns) : task_predict_slowly(key, cpu_ns);
 }
 
-/* A count and the sum that goes with it. A writer that stays stopped between the two, as under a
- * debugger, is not waited for. */
-static int64_t task_read_runs(const struct task_entry *entry, int64_t *total_ns)
+/* An entry's state and the sum that goes with it. A writer that stays stopped between the two, as
+ * under a debugger, is not waited for. */
+static uint64_t task_read(const struct rtt_task_entry *entry, int64_t *total_ns)
 {
     for (int attempt = 0;; attempt++) {
-        int64_t steps = RTT_PEEK(entry->steps);
+        uint64_t state = RTT_PEEK(entry->state);
         *total_ns = RTT_PEEK(entry->total_ns);
-        if ((steps % 2 == 0 && RTT_PEEK(entry->steps) == steps) || attempt == TASK_READ_ATTEMPTS)
-            return steps / 2;
+        bool is_whole =
+            (state & RTT_TASK_PHASE_MASK) != RTT_TASK_CHANGING && RTT_PEEK(entry->state) == state;
+        if (is_whole || attempt == TASK_READ_ATTEMPTS)
+            return state;
         if (attempt >= TASK_READ_ATTEMPTS / 2)
-            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
 }
 
-static bool task_collect_entry(const struct task_entry *entry, rt_timing_snapshot *snapshot)
+static bool task_collect_entry(const struct rtt_task_entry *entry, rt_timing_snapshot *snapshot)
 {
-    int64_t total_ns, count = task_read_runs(entry, &total_ns);
+    int64_t total_ns;
+    uint64_t state = task_read(entry, &total_ns);
+    int64_t count = (int64_t)(state >> RTT_TASK_COUNT_SHIFT);
     if (count == 0)
         return true;
-    const char *name = rt_timing_function_name(entry->function);
+    const char *name = rt_timing_function_name((rt_timing_function)RTT_GET(entry->function));
     if (!name)
         return false;
-    rt_timing_task_stats *task =
-        rtt_snapshot_task(snapshot, name, (int)(entry->class / TASK_TYPES / TASK_KINDS),
-                          entry->class / TASK_TYPES % TASK_KINDS, entry->class % TASK_TYPES);
+    unsigned class = state & RTT_TASK_CLASS_MASK;
+    rt_timing_task_stats *task = rtt_snapshot_task(
+        snapshot, name, (int)(class >> TASK_PRIORITY_SHIFT),
+        class % (1 << TASK_PRIORITY_SHIFT) >> TASK_KIND_SHIFT, class % (1 << TASK_KIND_SHIFT));
     if (!task)
         return false;
     task->count = rtt_figure_sum(task->count, count);
@@ -260,9 +300,8 @@ static bool task_collect_entry(const struct task_entry *entry, rt_timing_snapsho
 
 bool rtt_tasks_collect(const struct rtt_task_table *table, rt_timing_snapshot *snapshot)
 {
-    for (size_t slot = 0; slot < (size_t)1 << table->bits; slot++) {
-        const struct task_entry *entry = RTT_PEEK(table->slots[slot]);
-        if (entry && !task_collect_entry(entry, snapshot))
+    for (size_t at = 0; at < table->size; at++) {
+        if (!task_collect_entry(&table->entries[at], snapshot))
             return false;
     }
     return true;

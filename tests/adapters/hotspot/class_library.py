@@ -1,0 +1,17 @@
+"""A real workload for a JVM: javac compiling the class library."""
+
+import subprocess
+from pathlib import Path
+
+LIBRARY = Path(__file__).resolve().parents[3] / "src/vm/classlib"
+
+
+def javac_arguments(scratch: Path) -> list[str]:
+    """Expands the library's templates into a scratch folder, which also takes the classes."""
+    expanded = scratch / "expanded"
+    subprocess.run(["awk", "-v", f"out={expanded}", "-f", LIBRARY / "expand.awk",
+                    *LIBRARY.rglob("*.java.in")], check=True)
+    sources = sorted([*LIBRARY.rglob("*.java"), *expanded.rglob("*.java")])
+    return ["--patch-module", f"java.base={expanded}:{LIBRARY}", "-source", "17", "-target", "17",
+            "-encoding", "UTF-8", "-XDstringConcat=inline", "-implicit:none", "-nowarn",
+            "-d", str(scratch / "classes"), *map(str, sources)]

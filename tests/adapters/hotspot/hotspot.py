@@ -1,0 +1,222 @@
+"""The HotSpot agent, against the JVM's own accounts and the kernel's.
+
+CPU time is compared with CPU time and wall time with wall time, so a crowded machine changes both
+sides alike. To test another JDK, put its `java` first on the PATH.
+"""
+
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+
+from class_library import javac_arguments
+from harness import BUILD, HANG_SECONDS, SOURCE, Case, run, tool
+
+AGENT = f"-agentpath:{BUILD / '.libs/librt-timing-hotspot.so'}"
+MS = 1_000_000
+
+classes = tempfile.TemporaryDirectory()
+
+
+def setUpModule():
+    result = run(tool("javac"), "-d", classes.name, SOURCE / "tests/adapters/hotspot/Workload.java")
+    assert result.returncode == 0, result.stderr
+
+
+def tearDownModule():
+    classes.cleanup()
+
+
+def children_cpu_ns():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) * 1e9
+
+
+def read_rows(path):
+    report = json.loads(path.read_text())
+    assert report["problems"] == [], report["problems"]
+    return {timer["name"].removeprefix("hotspot."): timer for timer in report["timers"]}
+
+
+class Run:
+    """One run of the workload: the agent's rows, and what the JVM printed."""
+
+    def __init__(self, case, flags, *work):
+        report, log = case.dir / "report.json", case.dir / "gc.log"
+        before = children_cpu_ns()
+        self.output = case.succeed(
+            tool("java"), f"{AGENT}={report}", f"-Xlog:gc,gc+cpu,safepoint:file={log}", *flags,
+            "-cp", classes.name, "Workload", *work, env={"LC_ALL": "C"}).stdout
+        self.kernel_ns = children_cpu_ns() - before
+        self.rows = read_rows(report)
+        self.log = log.read_text()
+
+    def cpu(self, row):
+        return self.rows[row]["table_ns"]
+
+    def wall(self, row):
+        return self.rows[row]["wall_ns"]
+
+    def figure(self, pattern):
+        return float(re.search(pattern + r"\s*([\d.]+)", self.output).group(1))
+
+    def threads_ns(self, name):
+        """The CPU time of the threads so named in the JVM's thread dump."""
+        times = re.findall(rf'^"{name}[^"]*".* cpu=([\d.]+)ms', self.output, re.MULTILINE)
+        assert times, f"no thread {name}"
+        return sum(map(float, times)) * MS
+
+    def logged(self, pattern):
+        return [float(figure) for figure in re.findall(pattern, self.log, re.MULTILINE)]
+
+
+class HotSpot(Case):
+    def assertLater(self, ours, theirs, slack_ns=60 * MS):
+        """Our reading comes at the JVM's death, a moment after the workload has printed its own."""
+        self.assertGreaterEqual(ours, theirs * 0.99 - MS)
+        self.assertLessEqual(ours, theirs * 1.15 + slack_ns)
+
+    def check_cpu_rows(self, jvm):
+        self.assertAlmostEqual(jvm.cpu("process") / jvm.kernel_ns, 1, delta=0.05)
+        for name, row in jvm.rows.items():
+            self.assertNotEqual(row["table_ns"] is None, row["wall_ns"] is None, name)
+            parts = [part["table_ns"] for part in jvm.rows.values() if part["parent"] == row["name"]]
+            if parts and row["table_ns"] is not None:
+                self.assertAlmostEqual(sum(parts), row["table_ns"], delta=MS)
+        self.assertLess(jvm.cpu("vm.native"), 0.05 * jvm.cpu("process"))
+
+    def check_compilers(self, jvm):
+        self.assertLater(jvm.cpu("jit.c1"), jvm.threads_ns("C1 CompilerThread"))
+        self.assertLater(jvm.cpu("jit.c2"), jvm.threads_ns("C2 CompilerThread"), 300 * MS)
+        self.assertGreaterEqual(jvm.wall("compile.total"), jvm.figure("compilation_ms") * MS)
+        self.assertAlmostEqual(jvm.rows["compile.total"]["count"] /
+                               jvm.figure("Total compiled methods +:"), 1, delta=0.03)
+        self.assertAlmostEqual(jvm.wall("compile.total") / 1e9 /
+                               jvm.figure("Total compilation time +:"), 1, delta=0.25)
+
+    def check_pauses(self, jvm):
+        pauses = jvm.logged(r"Pause .* ([\d.]+)ms$")
+        safepoints = jvm.logged(r"Safepoint .* Total: (\d+) ns")
+        self.assertGreater(len(pauses), 0)
+        # One stop of the world can hold two collections.
+        self.assertLessEqual(jvm.rows["pauses"]["count"], len(safepoints))
+        self.assertGreaterEqual(jvm.rows["pauses"]["count"], len(pauses) / 2)
+        self.assertGreaterEqual(jvm.wall("pauses"), 0.95 * sum(pauses) * MS)
+        self.assertGreaterEqual(jvm.wall("pauses"), 0.95 * jvm.figure("collection_ms") * MS)
+        self.assertLessEqual(jvm.wall("pauses"), sum(safepoints))
+        longest = jvm.rows["pauses"]["histogram"]["longest_ns"]
+        self.assertGreaterEqual(longest, 0.95 * max(pauses) * MS)
+        self.assertLessEqual(longest, max(safepoints))
+        self.assertAlmostEqual(jvm.rows["safepoint.total"]["count"], len(safepoints), delta=3)
+        self.assertAlmostEqual(jvm.wall("safepoint.total") / sum(safepoints), 1, delta=0.3)
+
+    def check_classes(self, jvm):
+        parts = [f"class.{part}" for part in ("app_loaders", "parse", "verify", "link", "initialise")]
+        self.assertAlmostEqual(sum(map(jvm.wall, parts)) / jvm.wall("class.total"), 1, delta=0.02)
+        self.assertGreater(jvm.wall("boot.files"), 0)
+        self.assertLess(jvm.rows["class.parse"]["count"], jvm.figure("classes"))
+
+    def check_javac(self, collector):
+        flags = [f"-XX:+Use{collector}GC", "-Xmx96m", "-XX:+CITime",
+                 "-XX:-UseDynamicNumberOfCompilerThreads"]
+        jvm = Run(self, flags, "javac", *javac_arguments(self.dir))
+        self.check_cpu_rows(jvm)
+        self.check_compilers(jvm)
+        self.check_pauses(jvm)
+        self.check_classes(jvm)
+        self.assertLater(jvm.cpu("app.main"), jvm.figure("main_ns"))
+        self.assertLater(jvm.cpu("gc.vm_thread") + jvm.cpu("vm.operations"),
+                         jvm.threads_ns("VM Thread"))
+        return jvm
+
+    def test_javac_under_serial(self):
+        jvm = self.check_javac("Serial")
+        self.assertEqual({row for row in jvm.rows if row.startswith("gc.")},
+                         {"gc.vm_thread", "gc.total"})
+
+    def test_javac_under_parallel(self):
+        jvm = self.check_javac("Parallel")
+        self.assertLater(jvm.cpu("gc.workers"), jvm.threads_ns("GC Thread#"))
+        self.assertNotIn("gc.marking", jvm.rows)
+
+    def test_javac_under_g1(self):
+        jvm = self.check_javac("G1")
+        self.assertLater(jvm.cpu("gc.workers"), jvm.threads_ns("GC Thread#"))
+        self.assertLater(jvm.cpu("gc.marking"), jvm.threads_ns("G1 (?:Conc#|Main Marker)"))
+        self.assertLater(jvm.cpu("gc.service"), jvm.threads_ns("G1 Service"))
+
+    def test_gc_time_agrees_with_the_gc_log(self):
+        """The log has the whole process's time in each pause, in ticks of 10 ms."""
+        for collector in "Serial", "Parallel", "G1":
+            with self.subTest(collector):
+                jvm = Run(self, [f"-XX:+Use{collector}GC", "-Xms512m", "-Xmx512m",
+                                 "-XX:TieredStopAtLevel=1"], "collect")
+                times = jvm.logged(r"User=([\d.]+)s") + jvm.logged(r"Sys=([\d.]+)s")
+                ours = sum(jvm.cpu(row) for row in ("gc.vm_thread", "gc.workers") if row in jvm.rows)
+                self.assertAlmostEqual(ours, sum(times) * 1e9,
+                                       delta=0.1 * ours + len(times) * 10 * MS)
+
+    def test_short_threads_keep_their_time_whatever_their_names(self):
+        jvm = Run(self, ["-XX:+UseSerialGC"], "threads")
+        self.assertLater(jvm.cpu("app.threads"), jvm.figure("threads_ns"))
+        self.assertNotIn("gc.workers", jvm.rows)
+
+    def test_compiler_threads_that_end_early_keep_their_time(self):
+        jvm = Run(self, ["-XX:CICompilerCount=8", "-Xmx256m"], "retire", *javac_arguments(self.dir))
+        self.check_cpu_rows(jvm)
+        for compiler in "c1", "c2":
+            self.assertGreaterEqual(jvm.cpu(f"jit.{compiler}"),
+                                    0.99 * jvm.threads_ns(f"{compiler.upper()} EarlyCompiler"))
+
+    def test_what_is_not_measured_is_left_out(self):
+        jvm = Run(self, ["-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"], "threads")
+        self.assertEqual({row.split(".")[0] for row in jvm.rows} - {"gc", "pauses"},
+                         {"process", "jit", "app", "vm"})
+        self.assertNotIn("jit.c2", jvm.rows)
+
+    def test_counters_need_no_shared_file(self):
+        jvm = Run(self, ["-XX:+PerfDisableSharedMem"], "threads")
+        self.assertGreater(jvm.wall("class.total"), 0)
+
+    def test_table_goes_to_stderr_once_and_the_run_is_unchanged(self):
+        command = ["-cp", classes.name, "Workload", "no such work"]
+        plain = run(tool("java"), *command)
+        timed = run(tool("java"), AGENT, AGENT, *command)
+        self.assertEqual((timed.returncode, timed.stdout), (plain.returncode, plain.stdout))
+        self.assertTrue(timed.stderr.startswith(plain.stderr))
+        table = timed.stderr.removeprefix(plain.stderr)
+        self.assertEqual(table.count("the whole process"), 1)
+        for line in filter(None, table.splitlines()):
+            self.assertRegex(line, r"\((CPU|wall)\b")
+
+    def test_periodic_reports_follow_a_server_and_outlast_it(self):
+        report = self.dir / "live.json"
+        server = subprocess.Popen(
+            [tool("java"), AGENT, "-cp", classes.name, "Workload", "serve"], stdin=subprocess.PIPE,
+            env={**os.environ, "RT_TIMING_OUTPUT": str(report), "RT_TIMING_INTERVAL": "0.1"})
+        with server:
+            try:
+                for pauses in 1, 2, 3:
+                    self.await_pauses(report, pauses)
+                    server.stdin.write(b"\n")
+                    server.stdin.flush()
+            finally:
+                server.kill()
+        self.assertGreater(read_rows(report)["class.total"]["wall_ns"], 0)
+
+    def await_pauses(self, report, count):
+        deadline = time.monotonic() + HANG_SECONDS
+        while not report.exists() or read_rows(report).get("pauses", {}).get("count", 0) < count:
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.1)
+
+
+if __name__ == "__main__":
+    if "-fsanitize" in os.environ["CFLAGS"] + os.environ["CC"]:
+        sys.exit(77)  # A sanitizer's runtime cannot be loaded into a running JVM.
+    unittest.main()
