@@ -35,7 +35,7 @@ AC_DEFUN([RT_CHECK_JVMTI], [
     AC_MSG_RESULT([no])
     RT_MISSING([a JDK's jvmti.h])
   fi
-  AC_SUBST([JVMTI_CPPFLAGS], ["-isystem $rt_jdk/include -isystem $rt_jdk/include/linux"])
+  AC_SUBST([JVMTI_CPPFLAGS], ["-isystem$rt_jdk/include -isystem$rt_jdk/include/linux"])
 ])
 
 AC_DEFUN([RT_CHECK_ADAPTERS], [

@@ -1,5 +1,6 @@
 EXTRA_PROGRAMS += bench/adapters/tasks bench/adapters/batch-time
-EXTRA_DIST += bench/adapters/hotspot.py bench/adapters/openmp.py bench/adapters/openmp-load.c
+EXTRA_DIST += bench/adapters/class_library.py bench/adapters/hotspot.py \
+	bench/adapters/openmp.py bench/adapters/openmp-load.c
 BENCHMARKS += bench-tasks bench-pool
 
 bench_adapters_tasks_LDADD = librt-timing.la
@@ -21,6 +22,5 @@ endif
 if BUILD_HOTSPOT
 BENCHMARKS += bench-hotspot
 bench-hotspot: librt-timing-hotspot.la
-	@PYTHONPATH=$(srcdir)/tests/adapters/hotspot \
-		python3 -B $(srcdir)/bench/adapters/hotspot.py $(abs_builddir)/.libs/librt-timing-hotspot.so
+	@python3 -B $(srcdir)/bench/adapters/hotspot.py $(abs_builddir)/.libs/librt-timing-hotspot.so
 endif

@@ -14,7 +14,6 @@ endif
 
 EXTRA_DIST += \
 	tests/adapters/hotspot/Workload.java \
-	tests/adapters/hotspot/class_library.py \
 	tests/adapters/hotspot/hotspot.py \
 	tests/adapters/openmp/arrays.f90 \
 	tests/adapters/openmp/features.c \

@@ -85,7 +85,7 @@ static void *enclose(struct parcel *parcel, const struct envelope *envelope, siz
     if (!bytes)
         return NULL;
     memcpy(bytes, envelope, sizeof *envelope);
-    if (parcel->size > 0)
+    if (parcel->data)
         memcpy(bytes + envelope->data_offset, parcel->data, parcel->size);
     return bytes;
 }

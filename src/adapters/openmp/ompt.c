@@ -73,8 +73,11 @@ static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parall
         frame->place = forking_place;
 }
 
+/* Whatever the thread ran during the wait is over, whether we heard so or not. */
 static void end_wait(enum wait wait)
 {
+    while (is_untied_part(top_frame()))
+        task_discard();
     const struct frame *top = top_frame();
     if (top && !top->construct && top->wait == wait)
         wait_end();
@@ -204,8 +207,6 @@ static void on_task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt
         finish_task(prior);
         break;
     case ompt_taskwait_complete:
-        while (is_untied_part(top_frame()) && top_frame()->task != prior)
-            task_discard();
         end_wait(WAIT_TASKWAIT);
         break;
     default: /* a detached task's event, which is no work of the task */

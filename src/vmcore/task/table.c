@@ -50,7 +50,7 @@ static void task_copy_all(struct rtt_task_table *table, const struct rtt_task_ta
 static struct rtt_task_table *task_make_room(struct rtt_record *record)
 {
     struct rtt_task_table *old = RTT_GET(record->tasks);
-    if (old && old->used < old->size / 4)
+    if (old && old->used < old->size / 3)
         return old;
 
     size_t size = old ? 2 * old->size : 2 << TASK_FIRST_PAIR_BITS;

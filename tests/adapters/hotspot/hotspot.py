@@ -8,18 +8,19 @@ import json
 import os
 import re
 import resource
+import runpy
 import subprocess
 import sys
 import tempfile
 import time
 import unittest
 
-from class_library import javac_arguments
 from harness import BUILD, HANG_SECONDS, SOURCE, Case, run, tool
 
 AGENT = f"-agentpath:{BUILD / '.libs/librt-timing-hotspot.so'}"
 MS = 1_000_000
 
+javac_arguments = runpy.run_path(SOURCE / "bench/adapters/class_library.py")["javac_arguments"]
 classes = tempfile.TemporaryDirectory()
 
 
@@ -85,7 +86,8 @@ class HotSpot(Case):
         self.assertAlmostEqual(jvm.cpu("process") / jvm.kernel_ns, 1, delta=0.05)
         for name, row in jvm.rows.items():
             self.assertNotEqual(row["table_ns"] is None, row["wall_ns"] is None, name)
-            parts = [part["table_ns"] for part in jvm.rows.values() if part["parent"] == row["name"]]
+            parts = [part["table_ns"] for part in jvm.rows.values()
+                     if part["parent"] == row["name"]]
             if parts and row["table_ns"] is not None:
                 self.assertAlmostEqual(sum(parts), row["table_ns"], delta=MS)
         self.assertLess(jvm.cpu("vm.native"), 0.05 * jvm.cpu("process"))
@@ -116,7 +118,8 @@ class HotSpot(Case):
         self.assertAlmostEqual(jvm.wall("safepoint.total") / sum(safepoints), 1, delta=0.3)
 
     def check_classes(self, jvm):
-        parts = [f"class.{part}" for part in ("app_loaders", "parse", "verify", "link", "initialise")]
+        parts = ["class.app_loaders", "class.parse", "class.verify", "class.link",
+                 "class.initialise"]
         self.assertAlmostEqual(sum(map(jvm.wall, parts)) / jvm.wall("class.total"), 1, delta=0.02)
         self.assertGreater(jvm.wall("boot.files"), 0)
         self.assertLess(jvm.rows["class.parse"]["count"], jvm.figure("classes"))
@@ -157,7 +160,7 @@ class HotSpot(Case):
                 jvm = Run(self, [f"-XX:+Use{collector}GC", "-Xms512m", "-Xmx512m",
                                  "-XX:TieredStopAtLevel=1"], "collect")
                 times = jvm.logged(r"User=([\d.]+)s") + jvm.logged(r"Sys=([\d.]+)s")
-                ours = sum(jvm.cpu(row) for row in ("gc.vm_thread", "gc.workers") if row in jvm.rows)
+                ours = sum(map(jvm.cpu, {"gc.vm_thread", "gc.workers"} & set(jvm.rows)))
                 self.assertAlmostEqual(ours, sum(times) * 1e9,
                                        delta=0.1 * ours + len(times) * 10 * MS)
 

@@ -56,8 +56,8 @@ static KEEP void wanderer(void)
 /* The second thread is kept from the tasks, so the first runs each child inside its parent. */
 static KEEP void suspension(void)
 {
-    _Atomic int finished = 0;
-#pragma omp parallel num_threads(2) shared(finished)
+    static _Atomic int finished;
+#pragma omp parallel num_threads(2)
     if (omp_get_thread_num() == 0) {
         parent();
         wanderer();

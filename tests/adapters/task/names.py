@@ -72,7 +72,8 @@ class Names(Case):
                 del damaged[chance.randrange(len(image)):]
             (self.dir / "damaged").write_bytes(damaged)
             shutil.copy(whole, self.dir / "plugin.so")
-            self.assertGreaterEqual(len(self.names(self.dir / "plugin.so", self.dir / "damaged")), 2)
+            names = self.names(self.dir / "plugin.so", self.dir / "damaged")
+            self.assertGreaterEqual(len(names), 2)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-LIBRARY = Path(__file__).resolve().parents[3] / "src/vm/classlib"
+LIBRARY = Path(__file__).resolve().parents[2] / "src/vm/classlib"
 
 
 def javac_arguments(scratch: Path) -> list[str]:
