@@ -1,0 +1,35 @@
+# These see the library's insides, so they link it statically.
+check_PROGRAMS += tests/vmcore/core-suite tests/vmcore/no-memory
+TESTS += tests/vmcore/core-suite tests/vmcore/no-memory tests/vmcore/test_hosts.py
+
+CORE_FIXTURE = $(SUITE_MAIN) tests/vmcore/fixture.c tests/vmcore/fixture.h
+
+tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
+	tests/vmcore/clock.c \
+	tests/vmcore/core.c \
+	tests/vmcore/core.h \
+	tests/vmcore/extras.c \
+	tests/vmcore/fibers.c \
+	tests/vmcore/live.c \
+	tests/vmcore/observers.c \
+	tests/vmcore/schedules.c \
+	tests/vmcore/snapshots.c \
+	tests/vmcore/stopwatches.c \
+	tests/vmcore/table.c \
+	tests/vmcore/timers.c \
+	tests/vmcore/zones.c
+tests_vmcore_core_suite_CPPFLAGS = $(SUITE_CPPFLAGS)
+tests_vmcore_core_suite_LDADD = librt-timing.la $(CHECK_LIBS)
+tests_vmcore_core_suite_LDFLAGS = -static
+
+tests_vmcore_no_memory_SOURCES = $(CORE_FIXTURE) tests/vmcore/no-memory.c
+tests_vmcore_no_memory_CPPFLAGS = $(SUITE_CPPFLAGS)
+tests_vmcore_no_memory_LDADD = librt-timing.la $(CHECK_LIBS)
+tests_vmcore_no_memory_LDFLAGS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap
+
+EXTRA_DIST += tests/vmcore/test_hosts.py \
+	tests/vmcore/hosts/crash.c \
+	tests/vmcore/hosts/exceptions.cc \
+	tests/vmcore/hosts/lifecycle.c \
+	tests/vmcore/hosts/loader.c \
+	tests/vmcore/hosts/plugin.c

@@ -153,9 +153,17 @@ static void record_list_as_ended(const struct rtt_record *record, int id)
     RTT_PUT(record_ended[place].id, id);
 }
 
+/* Gives the disabled zone that a gate's note stands for its frame. */
+static void record_act_on_note(struct rtt_record *record, unsigned gate)
+{
+    if (gate & RTT_GATE_NOTE)
+        rtt_open_untimed_zone(record, (int)(gate >> RT_TIMING_NOTE_SHIFT_));
+}
+
 /* Ends whatever the record's thread left open, as of `now_ns`. The record stays taken. */
 static void record_close(struct rtt_record *record, int id, int64_t now_ns)
 {
+    record_act_on_note(record, atomic_exchange(&record->gate, RTT_GATE_BUSY));
     rtt_switch_stack(record, NULL, now_ns);
     rtt_empty_stack(record, now_ns);
     record_list_as_ended(record, id);
@@ -171,7 +179,6 @@ static void record_thread_ends(void *value)
             return;
     }
     rtt_suspend_probes();
-    rtt_set_gate(record, RTT_GATE_BUSY);
     record_released_at_ns = rtt_advance(record);
     rtt_charge_usage(record);
     rtt_refresh_thread_name(record);
@@ -259,13 +266,6 @@ static struct rtt_record *record_claim(void)
     if (RTT_PEEK(record_has_key))
         pthread_setspecific(record_key, record);
     return record;
-}
-
-/* Gives the disabled zone that a gate's note stands for its frame. */
-static void record_act_on_note(struct rtt_record *record, unsigned gate)
-{
-    if (gate & RTT_GATE_NOTE)
-        rtt_open_untimed_zone(record, (int)(gate >> RT_TIMING_NOTE_SHIFT_));
 }
 
 struct rtt_record *rtt_enter_slowly(void)

@@ -1,0 +1,104 @@
+"""Whole programs that use the library: their start and end, their environment, other languages."""
+
+import csv
+import json
+import os
+import shlex
+import signal
+import unittest
+
+from harness import BUILD, SOURCE, Case, run
+
+LIBS = BUILD / ".libs"
+
+
+class Hosts(Case):
+    def build(self, source, *options, probes=True, library=True):
+        compiler = os.environ["CXX" if source.endswith(".cc") else "CC"]
+        output = self.dir / f"{source}.{int(probes)}"
+        self.succeed(*shlex.split(f"{compiler} {os.environ['CFLAGS']} {os.environ['LDFLAGS']}"),
+                     "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{SOURCE}/src/vmcore",
+                     *(["-DENABLE_RT_TIMING"] if probes else []),
+                     SOURCE / "tests/vmcore/hosts" / source, "-o", output, *options,
+                     *([f"-L{LIBS}", f"-Wl,-rpath,{LIBS}", "-lrt-timing"] if library else []))
+        return output
+
+    def report(self, *command, **env):
+        path = self.dir / "report.json"
+        path.unlink(missing_ok=True)
+        result = run(*command, env={"RT_TIMING_OUTPUT": str(path), **env})
+        report = json.loads(path.read_text())
+        return result, report, {timer["name"]: timer for timer in report["timers"]}
+
+    def test_probes_before_and_after_main_count_and_change_no_output(self):
+        result, _, timers = self.report(self.build("lifecycle.c", "-std=c99", "-pedantic"))
+        for name in "host.constructor", "host.atexit", "host.destructor", "jit.total":
+            self.assertEqual(timers[name]["count"], 1, name)
+        without = run(self.build("lifecycle.c", probes=False, library=False))
+        self.assertEqual((result.returncode, result.stdout, result.stderr),
+                         (3, without.stdout, ""))
+
+    def test_settings_come_from_the_environment(self):
+        program = self.build("lifecycle.c")
+        result, report, timers = self.report(
+            program, RT_TIMING_SUBSYSTEMS=" -LATE , -jit.total\r", RT_TIMING_CLOCK="Wall",
+            RT_TIMING_COLUMNS="User-System, bytes", RT_TIMING_TIMELINE="on")
+        self.assertEqual(result.stderr, "")
+        self.assertEqual(report["clock"], "wall")
+        self.assertEqual(timers["late.main"]["count"], 0)
+        self.assertEqual(timers["host.atexit"]["bytes"], 0)
+        self.assertIsNotNone(timers["host.atexit"]["user_ns"])
+        self.assertIn("timeline", report)
+
+        for name, value, expected in [
+                ("SUBSYSTEMS", "-hots", r'"hots"; known subsystems: host, late, jit, link'),
+                ("SUBSYSTEMS", "gc,-", "a sign has no name"),
+                ("CLOCK", "sundial", "sundial is not fast, kernel or wall"),
+                ("COLUMNS", "doric", '"doric" is not user-system or bytes'),
+                ("TIMELINE", "1e9", "on, off or a number"),
+                ("TIMELINE", "999999999", "the limit is")]:
+            result = run(program, env={f"RT_TIMING_{name}": value})
+            self.assertEqual(result.returncode, 3)
+            self.assertIn(expected, result.stderr)
+
+    def test_an_exception_unwinds_the_zones(self):
+        program = self.build("exceptions.cc")
+        for subsystems in "+gc", "-gc":
+            result, _, timers = self.report(program, RT_TIMING_SUBSYSTEMS=subsystems)
+            self.assertEqual(result.stdout, "1 jit.total\n")
+            self.assertEqual(timers["jit.parse"]["count"], 3)
+
+    def test_a_plugin_may_be_unloaded(self):
+        plugin = self.build("plugin.c", "-shared", "-fPIC")
+        result, _, timers = self.report(self.build("loader.c", "-ldl", library=False), plugin)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertEqual(timers["plugin.work"]["count"], 3)
+
+    def test_a_plugin_may_be_unloaded_with_its_own_copy_of_the_library(self):
+        self.succeed("sh", SOURCE / "packaging/two-file.sh", self.dir)
+        plugin = self.build("plugin.c", "-O0", "-shared", "-fPIC", self.dir / "rt-timing.c",
+                            library=False)
+        self.succeed(self.build("loader.c", "-ldl", library=False), plugin)
+
+    def test_a_crash_handler_learns_the_innermost_zone(self):
+        program = self.build("crash.c")
+        result = run(program)
+        self.assertEqual((result.returncode, result.stdout), (signal.SIGABRT, "gc.mark"))
+        result = run(program, env={"RT_TIMING_STRICT": "1"})
+        self.assertEqual(result.stdout, "jit.codegen")
+        self.assertIn("stop without a start: temporary.1", result.stderr)
+
+    def test_the_rows_are_those_of_the_reference_table(self):
+        reference = SOURCE.parent / "shared/cacao-table.tsv"
+        if not reference.exists():
+            self.skipTest("there is no reference table beside the checkout")
+        with reference.open() as file:
+            rows = list(csv.DictReader(file, delimiter="\t"))
+        names = {row["constant"]: row["name"] for row in rows}
+        _, report, _ = self.report(self.build("lifecycle.c"))
+        self.assertEqual([(t["name"], t["label"], t["parent"]) for t in report["timers"][:60]],
+                         [(row["name"], row["label"], names.get(row["total"])) for row in rows])
+
+
+if __name__ == "__main__":
+    unittest.main()
