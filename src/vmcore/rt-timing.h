@@ -246,6 +246,9 @@ RT_TIMING_API int64_t rt_timing_sample_begin(void);
 RT_TIMING_API void rt_timing_sample_end(int index, int64_t begin);
 RT_TIMING_API void rt_timing_sample_skip(int index, int64_t runs);
 
+/* In place of the end, for a host that first wants to see the sample: rt_timing_now() - begin. */
+RT_TIMING_API void rt_timing_sample_add(int index, int64_t sample_ns);
+
 /* ---- Threads and fibers ---- */
 
 typedef struct rt_timing_fiber rt_timing_fiber;

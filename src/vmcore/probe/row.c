@@ -133,10 +133,14 @@ static void row_add_estimate(int timer, int64_t runs, const int64_t *sample_ns)
     rtt_leave(record);
 }
 
+void rt_timing_sample_add(int index, int64_t sample_ns)
+{
+    row_add_estimate(index, 1, &sample_ns);
+}
+
 void rt_timing_sample_end(int index, int64_t begin)
 {
-    int64_t sample_ns = (int64_t)((uint64_t)rt_timing_now() - (uint64_t)begin);
-    row_add_estimate(index, 1, &sample_ns);
+    rt_timing_sample_add(index, (int64_t)((uint64_t)rt_timing_now() - (uint64_t)begin));
 }
 
 void rt_timing_sample_skip(int index, int64_t runs)

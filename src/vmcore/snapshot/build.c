@@ -12,7 +12,7 @@ static int build_append_with_suffix(rt_timing_snapshot *snapshot, int namesake, 
     if (!suffixed)
         return -1;
     int *taken = &snapshot->store->lists[RTT_LIST_TIMERS].entries[namesake].note;
-    *key = rtt_named_key(suffixed);
+    key->text = suffixed;
     do
         snprintf(suffixed, size, "%s#%d", name, ++*taken + 1);
     while (rtt_store_find(snapshot, RTT_LIST_TIMERS, *key) >= 0);
