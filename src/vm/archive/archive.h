@@ -37,6 +37,10 @@ struct class_path *class_path_open(const char *list);
 struct class_path *class_path_open_jar(const char *jar, char **main_class,
                                        struct archive_error *error);
 
+/* Promises that nothing will be added at the top level of the path's folders, so that a name in a
+ * package that they lack costs no system call. Call it before other threads see the path. */
+void class_path_freeze(struct class_path *path);
+
 void class_path_close(struct class_path *path);
 
 /* Why an item that exists was left out, such as a corrupt archive; NULL past the last one. */

@@ -205,6 +205,12 @@ struct class_path *class_path_open_jar(const char *jar, char **main_class,
     return NULL;
 }
 
+void class_path_freeze(struct class_path *path)
+{
+    for (size_t i = 0; i < path->source_count; i++)
+        source_freeze(&path->sources[i]);
+}
+
 void class_path_close(struct class_path *path)
 {
     if (!path)

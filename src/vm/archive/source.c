@@ -47,8 +47,29 @@ bool source_open(struct source *source, const char *path, const struct stat *sta
     return false;
 }
 
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* A folder that cannot be listed is just searched the slow way. */
+void source_freeze(struct source *source)
+{
+    if (source->kind != SOURCE_FOLDER || source->top)
+        return;
+    struct dirent **top;
+    int count = scandirat(source->fd, ".", &top, NULL, compare_entries);
+    if (count >= 0) {
+        source->top = top;
+        source->top_count = (size_t)count;
+    }
+}
+
 void source_close(struct source *source)
 {
+    for (size_t i = 0; i < source->top_count; i++)
+        free(source->top[i]);
+    free(source->top);
     manifest_free(&source->manifest);
     zip_close(&source->zip);
     close(source->fd);
@@ -63,6 +84,20 @@ const char *source_root(const struct source *source)
 static bool leaves_folder(const char *name)
 {
     return name[0] == '/' || !strncmp(name, "../", 3) || strstr(name, "/../");
+}
+
+static int compare_first_part(const void *name, const void *element)
+{
+    const char *entry = (*(struct dirent *const *)element)->d_name;
+    size_t length = strcspn(name, "/");
+    int order = strncmp(name, entry, length);
+    return order ? order : -(entry[length] != '\0');
+}
+
+static bool may_hold(const struct source *source, const char *name)
+{
+    return !source->top ||
+           bsearch(name, source->top, source->top_count, sizeof *source->top, compare_first_part);
 }
 
 static enum archive_status read_open_file(int fd, struct archive_file *file,
@@ -83,7 +118,7 @@ static enum archive_status read_open_file(int fd, struct archive_file *file,
 static enum archive_status read_from_folder(const struct source *source, const char *name,
                                             struct archive_file *file, struct archive_error *error)
 {
-    if (leaves_folder(name))
+    if (!may_hold(source, name) || leaves_folder(name))
         return ARCHIVE_ABSENT;
     enum archive_status status = ARCHIVE_FAILED;
     int fd = openat(source->fd, name, OPEN_FLAGS);

@@ -4,6 +4,7 @@
 
 #include "archive/manifest.h"
 
+#include <dirent.h>
 #include <sys/stat.h>
 
 enum source_kind { SOURCE_FOLDER, SOURCE_JAR, SOURCE_JMOD };
@@ -14,7 +15,9 @@ struct source {
     int fd;
     dev_t device;
     ino_t inode;
-    bool listed; /* By the user, not only by a Class-Path attribute. */
+    bool listed;         /* By the user, not only by a Class-Path attribute. */
+    struct dirent **top; /* What a frozen folder holds, sorted; else NULL. */
+    size_t top_count;
     struct zip zip;
     struct manifest manifest;
 };
@@ -30,6 +33,7 @@ struct class_path {
 /* On failure the message gives the cause alone. */
 bool source_open(struct source *source, const char *path, const struct stat *status,
                  struct archive_error *error);
+void source_freeze(struct source *source);
 void source_close(struct source *source);
 
 /* The folder of an archive in which its classes lie. */

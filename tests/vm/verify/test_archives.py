@@ -106,6 +106,14 @@ class ClassPath(ArchiveCase):
         program(printing("here")).write(self.dir, "Main")
         self.assert_prints("here", "-cp", "no.jar:", "Main", cwd=self.dir)
 
+    def test_a_boot_folder_finds_names_that_begin_alike(self):
+        names = ["a", "a/A", "a-b/A", "ab", "ab/A", "b/A", "ü/A"]
+        for name in names:
+            Class().write(self.dir / "boot", name)
+        result = self.succeed(RTVM, "-XX:+CompileAll", f"-Xbootclasspath/a:{self.dir}/boot", "-cp",
+                              self.save("a.jar", pack({f"{name}.class": "" for name in names})))
+        self.assertIn("7 classes, 0 methods, 0 failures", result.stdout)
+
     def test_a_wildcard_takes_the_jars_of_one_folder(self):
         self.save("lib/b.jar", pack(CALLER))
         self.save("lib/c.JAR", pack(greeter("jar", "Helper")))
