@@ -24,6 +24,11 @@ static inline void *must(const void *allocated)
     return (void *)allocated;
 }
 
+static inline int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
 /* Zeroed. */
 void *new_array(size_t count, size_t size);
 

@@ -117,6 +117,11 @@ class Diff(CommandCase):
         self.command("diff", old, new, "--fail-over", "15%")
         self.assertIn("Test: permutation test", self.command("diff", old, new).stdout)
 
+    def test_busy_spell_is_not_a_change(self):
+        old = self.runs("old", *({"a": 100 + run % 3} for run in range(15)))
+        new = self.runs("new", *({"a": 100 if run == 7 else 140 + run % 3} for run in range(15)))
+        self.assertEqual(self.changes(old, new, "--fail-over", "5%")[1], [])
+
     def test_ways_to_give_runs(self):
         self.runs("old", *({"a": ms} for ms in (99, 100, 101)))
         self.runs("new", *({"a": ms} for ms in (199, 200, 201)))

@@ -11,6 +11,7 @@ enum noise {
     SKEWED,   /* each row by itself, with a long tail */
     OUTLIERS, /* now and then a row takes five times as long */
     SHARED,   /* a slow run is slow in every row */
+    DRIFTING, /* the same, and a run is much like the one before */
     ROUNDED   /* GCC's hundredths of a second, mostly 0, 1 or 2 */
 };
 
@@ -18,10 +19,10 @@ static const struct scenario {
     int old_runs, new_runs, rows;
     enum noise noise;
 } scenarios[] = {
-    {2, 2, 60, SKEWED},    {3, 3, 1, SKEWED},    {3, 3, 200, SKEWED}, {3, 3, 60, OUTLIERS},
-    {3, 3, 60, ROUNDED},   {2, 6, 60, SKEWED}, {4, 4, 60, SKEWED},  {5, 5, 1, OUTLIERS},
-    {5, 5, 300, OUTLIERS}, {5, 5, 60, SHARED},   {5, 5, 60, ROUNDED}, {3, 8, 60, OUTLIERS},
-    {1, 40, 20, OUTLIERS}, {10, 10, 5, SKEWED},
+    {2, 2, 60, SKEWED},    {3, 3, 1, SKEWED},    {3, 3, 200, SKEWED},    {3, 3, 60, OUTLIERS},
+    {3, 3, 60, ROUNDED},   {2, 6, 60, SKEWED},   {4, 4, 60, SKEWED},     {5, 5, 1, OUTLIERS},
+    {5, 5, 300, OUTLIERS}, {5, 5, 60, SHARED},   {5, 5, 60, ROUNDED},    {4, 7, 60, OUTLIERS},
+    {5, 40, 20, OUTLIERS}, {10, 10, 60, SKEWED}, {30, 30, 20, DRIFTING},
 };
 
 static unsigned short seed[3] = {7, 8, 9};
@@ -41,6 +42,7 @@ static int64_t draw(enum noise noise, int row, double run_factor)
     case OUTLIERS:
         return (int64_t)(usual * (1 + 0.02 * normal()) * (erand48(seed) < 0.05 ? 5 : 1));
     case SHARED:
+    case DRIFTING:
         return (int64_t)(usual * run_factor * (1 + 0.01 * normal()));
     default:
         return (int64_t)(erand48(seed) * (1.2 + row % 3)) * GCC_RESOLUTION_NS;
@@ -61,8 +63,10 @@ static void simulate(const struct scenario *scenario, double slowdown, int compa
 
     *first_alarms = *other_alarms = 0;
     while (comparisons-- > 0) {
+        double memory = scenario->noise == DRIFTING ? 0.7 : 0, level = normal();
         for (int run = 0; run < rows.run_count; run++) {
-            double factor = exp(0.03 * normal());
+            level = memory * level + sqrt(1 - memory * memory) * normal();
+            double factor = exp(0.03 * level);
             for (int i = 0; i < rows.count; i++)
                 rows.rows[i].times[run] = draw(scenario->noise, i, factor);
             if (run >= scenario->old_runs)
@@ -95,7 +99,7 @@ static const struct {
 } slowdowns[] = {
     {{3, 3, 60, SHARED}, 2},
     {{5, 5, 60, SHARED}, 1.2},
-    {{10, 10, 20, SHARED}, 1.08},
+    {{10, 10, 20, SHARED}, 1.15},
 };
 
 START_TEST(one_slower_row_is_found_among_many)
@@ -110,11 +114,12 @@ END_TEST
 
 START_TEST(sides_far_apart_get_the_least_p_that_their_runs_allow)
 {
-    int64_t times[] = {100000, 101000, 102000, 103000, 200000, 201000, 202000, 203000};
-    struct rows rows = {.rows = &(struct row){.times = times}, .count = 1, .run_count = 8};
+    int64_t times[] = {100000, 101000, 102000, 103000, 104000,
+                       204000, 200000, 201000, 202000, 203000};
+    struct rows rows = {.rows = &(struct row){.times = times}, .count = 1, .run_count = 10};
     double p;
-    ck_assert_int_eq(test_rows(&rows, 4, 1, &p), PERMUTATION_TEST);
-    ck_assert_double_eq_tol(p, 2.0 / 70, 1e-12);
+    ck_assert_int_eq(test_rows(&rows, 5, 1, &p), PERMUTATION_TEST);
+    ck_assert_double_eq_tol(p, 2.0 / 252, 1e-12);
     ck_assert_int_eq(test_rows(&rows, 1, 1, &p), NO_TEST);
 }
 END_TEST

@@ -18,6 +18,14 @@ static int64_t resolution_of(rt_timing_snapshot *const *runs, int run_count)
     return RTT_USEC;
 }
 
+/* A busy spell of the machine slows most runs of a side; a slower program also slows its best. */
+static bool fastest_runs_agree(const struct change *change)
+{
+    double shift = log1p((double)change->new.median) - log1p((double)change->old.median);
+    double best_shift = log1p((double)change->new.least) - log1p((double)change->old.least);
+    return best_shift * shift >= shift * shift / 2;
+}
+
 static struct change judge(const struct comparison *comparison, const struct row *row, double p)
 {
     const struct options *options = comparison->options;
@@ -30,8 +38,9 @@ static struct change judge(const struct comparison *comparison, const struct row
     if (change.ns != 0)
         change.percent =
             change.old.median ? 100.0 * (double)change.ns / (double)change.old.median : INFINITY;
-    change.is_real = change.ns != 0 && llabs(change.ns) >= options->ignore_under_ns &&
-                     (comparison->test == NO_TEST || p <= FALSE_ALARM_LEVEL);
+    change.is_real =
+        change.ns != 0 && llabs(change.ns) >= options->ignore_under_ns &&
+        (comparison->test == NO_TEST || (p <= FALSE_ALARM_LEVEL && fastest_runs_agree(&change)));
     change.fails =
         change.is_real && options->has_threshold && change.percent > options->threshold_percent;
     return change;

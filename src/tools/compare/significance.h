@@ -4,15 +4,15 @@
 
 #include "compare/rows.h"
 
-/* The chance that any row at all is called changed when none is. It is under the promised 1 in 20,
- * and just over 1 in 35, the best that four runs a side can show. */
-#define FALSE_ALARM_LEVEL 0.03
+/* The chance that any row at all is called changed when none is, on a machine of steady speed. It
+ * leaves room, under the promised 1 in 20, for one whose speed drifts. */
+#define FALSE_ALARM_LEVEL 0.01
 
 enum test { NO_TEST, T_TEST, PERMUTATION_TEST };
 
-/* The first `old_count` runs are the old side. Times are known only to `resolution_ns`. Gives each
- * row its p-value, two-sided and adjusted for the number of rows, and returns the test that these
- * many runs allow. With NO_TEST, `p` is left alone. */
+/* The first `old_count` runs are the old side, and each side is in the order in which it ran. Times
+ * are known only to `resolution_ns`. Gives each row its p-value, two-sided and adjusted for the
+ * number of rows, and returns the test that so many runs allow. NO_TEST leaves `p` alone. */
 enum test test_rows(const struct rows *rows, int old_count, int64_t resolution_ns, double *p);
 
 /* The chance that Student's t is further from zero than this. */

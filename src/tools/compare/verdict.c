@@ -12,7 +12,7 @@ static const struct {
     [NO_TEST] = {NULL, "none, so noise counts as change. For one, give each side several runs: "
                        "rt-timing run -n 10"},
     [T_TEST] = {"t-holm", "Student's t-test on log times, with Holm's correction for the number of "
-                          "rows;\nfour or more runs a side allow a test that assumes less"},
+                          "rows;\nfive or more runs a side allow a test that assumes less"},
     [PERMUTATION_TEST] = {"permutation-max-t",
                           "permutation test on log times, over all rows at once (Westfall-Young "
                           "max-T)"},
@@ -91,7 +91,10 @@ static void write_method(const struct page *page, const struct comparison *compa
                  rtt_duration(new_ns).text);
     rtt_putf(out, "Test: %s.\n", tests[comparison->test].description);
     if (comparison->test != NO_TEST)
-        rtt_putf(out, "A row with p above %g is taken as noise.\n", FALSE_ALARM_LEVEL);
+        rtt_putf(out,
+                 "A change is noise if p is above %g, or the fastest runs differ less than half as "
+                 "much.\n",
+                 FALSE_ALARM_LEVEL);
 }
 
 static void write_gate(const struct page *page, const struct comparison *comparison)

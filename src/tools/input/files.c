@@ -49,7 +49,7 @@ static int is_visible(const struct dirent *entry)
 static bool visit_folder(const char *folder, const struct report_visitor *visitor)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, alphasort);
+    int count = scandir(folder, &entries, is_visible, versionsort);
     if (count < 0)
         return fail("%s: %s", folder, strerror(errno));
     bool ok = count > 0 || fail("%s: the folder has no files", folder);

@@ -1,5 +1,5 @@
 /* Reports from the files that the user named. "-" is standard input, and a folder stands for the
- * files in it that are not hidden, in the order of their names. */
+ * files in it that are not hidden, in the order of their names: 9 before 10. */
 #ifndef TOOLS_FILES_H
 #define TOOLS_FILES_H
 

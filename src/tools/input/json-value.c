@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Room for a zone's subject and all its texts, or for a long C++ symbol. */
 enum { MAX_TEXT = 1 << 16 };
@@ -148,7 +149,7 @@ unsigned value_word(struct value value, const struct rtt_word *words)
     const char *text = value_text(value);
     char choices[256] = "one of";
     for (const struct rtt_word *word = words; word->name; word++)
-        if (strcmp(word->name, text) == 0)
+        if (strcasecmp(word->name, text) == 0)
             return word->value;
     for (const struct rtt_word *word = words; word->name; word++) {
         size_t length = strlen(choices);

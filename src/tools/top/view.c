@@ -164,11 +164,6 @@ static void write_counter(const struct page *page, const struct view *view, int 
     end_line(page, view);
 }
 
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 void write_view(const struct page *page, const void *data)
 {
     const struct view *view = data;
