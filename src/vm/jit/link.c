@@ -30,7 +30,8 @@ static uintptr_t link_field(struct thread *thread, struct link *link)
     link->is_volatile = field->flags & ACC_VOLATILE;
     if (field->flags & ACC_STATIC)
         return keep_once_initialized(thread, link, field->owner, field_static_address(field));
-    return link->value = field->offset;
+    link->value = field->offset;
+    return field->offset;
 }
 
 uint32_t link_table_offset(const struct method *method)

@@ -4,7 +4,7 @@
 
 struct mapper {
     struct compilation *unit;
-    value_vector live;
+    value_vector live;             /* With room for every value. */
     uint32_t *place;               /* By value: one more than its index in `live`, or 0. */
     const struct ir_block **guard; /* By value: the last block whose handlers need it. */
     uint32_t last_roots;
@@ -16,7 +16,7 @@ static void add_live(struct mapper *mapper, struct ir_value *value)
     /* A value without a slot never lives through a call. */
     if (!ir_is_tracked(value) || value->slot == NO_SLOT || mapper->place[value->id])
         return;
-    VECTOR_ADD(&mapper->unit->graph.arena, mapper->live, value);
+    mapper->live.items[mapper->live.count++] = value;
     mapper->place[value->id] = mapper->live.count;
     mapper->unchanged = NULL;
 }
@@ -40,9 +40,9 @@ static uint32_t list_roots(struct mapper *mapper, const struct ir_insn *c_call)
     struct compilation *unit = mapper->unit;
     uint32_t start = unit->roots.count;
     VECTOR_ADD(&unit->graph.arena, unit->roots, 0);
-    VECTOR_EACH(value, mapper->live) {
-        if ((*value)->kind == KIND_REF)
-            VECTOR_ADD(&unit->graph.arena, unit->roots, (*value)->slot);
+    for (uint32_t i = 0; i < mapper->live.count; i++) {
+        if (mapper->live.items[i]->kind == KIND_REF)
+            VECTOR_ADD(&unit->graph.arena, unit->roots, mapper->live.items[i]->slot);
     }
     for (unsigned i = 0; c_call && i < c_call->operand_count; i++) {
         if (c_call->operands[i]->kind == KIND_REF)
@@ -65,9 +65,9 @@ static struct stack_map *map_live(struct mapper *mapper, const struct ir_insn *c
         return mapper->unchanged;
     struct arena *arena = &mapper->unit->graph.arena;
     struct stack_map *map = ARENA_NEW(arena, struct stack_map, 1);
-    VECTOR_EACH(value, mapper->live) {
-        if ((*value)->reg != NO_REGISTER)
-            VECTOR_ADD(arena, map->saved, *value);
+    for (uint32_t i = 0; i < mapper->live.count; i++) {
+        if (mapper->live.items[i]->reg != NO_REGISTER)
+            VECTOR_ADD(arena, map->saved, mapper->live.items[i]);
     }
     map->roots = list_roots(mapper, c_call);
     mapper->unchanged = c_call ? NULL : map;
@@ -77,7 +77,8 @@ static struct stack_map *map_live(struct mapper *mapper, const struct ir_insn *c
 static void map_block(struct mapper *mapper, struct ir_block *block)
 {
     while (mapper->live.count)
-        remove_live(mapper, mapper->live.items[0]);
+        mapper->place[VECTOR_POP(mapper->live)->id] = 0;
+    mapper->unchanged = NULL;
     VECTOR_EACH(landing, block->landings) {
         VECTOR_EACH(value, (*landing)->live_in) {
             add_live(mapper, *value);
@@ -109,6 +110,7 @@ bool jit_map_stack(struct compilation *unit)
     struct graph *graph = &unit->graph;
     struct mapper mapper = {
         .unit = unit,
+        .live.items = ARENA_NEW(&graph->arena, struct ir_value *, graph->values.count),
         .place = ARENA_NEW(&graph->arena, uint32_t, graph->values.count),
         .guard = ARENA_NEW(&graph->arena, const struct ir_block *, graph->values.count),
     };

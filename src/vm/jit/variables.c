@@ -4,12 +4,12 @@
  * variable, and the variable at the start of each block where it is live. */
 struct webs {
     struct graph *graph;
-    VECTOR(uint32_t) parent;    /* By node: a forest, for union and find. */
+    uint32_t *parent;           /* By node: a forest, for union and find. */
     uint32_t *first_node;       /* By block: that of its first live variable. */
     uint32_t *current;          /* By value: its node at the point that a walk has come to. */
     struct ir_block **guard;    /* By value: the last block whose handlers need it. */
     struct ir_value **value_of; /* By root node. */
-    uint32_t next_definition;
+    uint32_t next_node;
 };
 
 static bool is_split(const struct ir_value *value)
@@ -17,16 +17,9 @@ static bool is_split(const struct ir_value *value)
     return ir_is_tracked(value) && value->is_variable;
 }
 
-static uint32_t add_node(struct webs *webs)
-{
-    uint32_t node = webs->parent.count;
-    VECTOR_ADD(&webs->graph->arena, webs->parent, node);
-    return node;
-}
-
 static uint32_t find_root(struct webs *webs, uint32_t node)
 {
-    uint32_t *parent = webs->parent.items;
+    uint32_t *parent = webs->parent;
     while (parent[node] != node)
         node = parent[node] = parent[parent[node]];
     return node;
@@ -38,7 +31,7 @@ static void flow_into(struct webs *webs, const block_vector *targets)
         for (uint32_t i = 0; i < (*target)->live_in.count; i++) {
             const struct ir_value *value = (*target)->live_in.items[i];
             if (is_split(value))
-                webs->parent.items[find_root(webs, webs->first_node[(*target)->id] + i)] =
+                webs->parent[find_root(webs, webs->first_node[(*target)->id] + i)] =
                     find_root(webs, webs->current[value->id]);
         }
     }
@@ -67,7 +60,7 @@ static void join_webs(struct webs *webs, struct ir_block *block)
     flow_into(webs, &block->landings);
     EACH_INSN(insn, block) {
         if (starts_node(webs, block, insn->result))
-            webs->current[insn->result->id] = add_node(webs);
+            webs->current[insn->result->id] = webs->next_node++;
     }
     flow_into(webs, &block->successors);
 }
@@ -89,7 +82,7 @@ static void rename_block(struct webs *webs, struct ir_block *block)
         for (unsigned i = 0; i < insn->operand_count; i++)
             insn->operands[i] = renamed(webs, insn->operands[i]);
         if (starts_node(webs, block, insn->result))
-            webs->current[insn->result->id] = webs->next_definition++;
+            webs->current[insn->result->id] = webs->next_node++;
         insn->result = renamed(webs, insn->result);
     }
 }
@@ -124,17 +117,25 @@ void split_variables(struct graph *graph)
         .current = ARENA_NEW(&graph->arena, uint32_t, graph->values.count),
         .guard = ARENA_NEW(&graph->arena, struct ir_block *, graph->values.count),
     };
+    uint32_t live_count = 0;
+    uint32_t definition_count = 0;
     EACH_BLOCK(block, graph) {
-        webs.first_node[block->id] = webs.parent.count;
-        for (uint32_t i = 0; i < block->live_in.count; i++)
-            add_node(&webs);
+        webs.first_node[block->id] = live_count;
+        live_count += block->live_in.count;
+        EACH_INSN(insn, block)
+            definition_count += is_split(insn->result);
     }
+    uint32_t node_count = live_count + definition_count;
+    webs.parent = ARENA_NEW(&graph->arena, uint32_t, node_count);
+    webs.value_of = ARENA_NEW(&graph->arena, struct ir_value *, node_count);
+    for (uint32_t node = 0; node < node_count; node++)
+        webs.parent[node] = node;
 
-    webs.next_definition = webs.parent.count;
+    /* Both walks meet the definitions in the same order, and so give them the same nodes. */
+    webs.next_node = live_count;
     EACH_BLOCK(block, graph)
         join_webs(&webs, block);
-
-    webs.value_of = ARENA_NEW(&graph->arena, struct ir_value *, webs.parent.count);
+    webs.next_node = live_count;
     EACH_BLOCK(block, graph)
         rename_block(&webs, block);
     zero_what_is_unset(&webs);

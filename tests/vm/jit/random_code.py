@@ -64,8 +64,8 @@ class Writer:
         if type_ == "a":
             self.emit(f"bipush {self.chance.randrange(6, 12)}", "newarray 10")
             return
-        self.emit(self.chance.choice([f"bipush {self.chance.randrange(256)}", "iconst_1", "iconst_3",
-                                      f"ldc_w {self.chance.getrandbits(32)}"]))
+        self.emit(self.chance.choice([f"bipush {self.chance.randrange(256)}", "iconst_1",
+                                      "iconst_3", f"ldc_w {self.chance.getrandbits(32)}"]))
         if type_ != "i":
             self.emit(f"i2{type_}")
 

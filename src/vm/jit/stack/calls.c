@@ -11,10 +11,13 @@
 
 /* Sizes are in bytes of bytecode. A trivial method is smaller than the call that it replaces. */
 #define TRIVIAL_SIZE 6
-#define MAX_INLINED_SIZE 100
-#define SIZE_LOST_PER_LEVEL 12
-#define MAX_INLINED_TOTAL 1500
 #define MAX_INLINING_DEPTH 7
+
+static const struct budget {
+    uint32_t size;
+    uint32_t size_lost_per_level;
+    uint32_t total;
+} for_a_guess = {40, 6, 400}, for_what_has_run = {100, 12, 1500};
 
 struct call {
     const struct method_type *type;
@@ -91,6 +94,12 @@ static bool is_being_translated(const struct translator *t, const struct method 
     return false;
 }
 
+static bool fits(const struct translator *t, uint32_t size, const struct budget *budget)
+{
+    return size + budget->size_lost_per_level * t->top->depth <= budget->size &&
+           t->inlined_bytes + size <= budget->total;
+}
+
 static bool is_worth_inlining(struct translator *t, const struct call *call)
 {
     uint32_t size = call->method->code_length;
@@ -98,12 +107,12 @@ static bool is_worth_inlining(struct translator *t, const struct call *call)
         return false;
     if (size <= TRIVIAL_SIZE && !call->is_dispatched)
         return true;
-    if (size + SIZE_LOST_PER_LEVEL * t->top->depth > MAX_INLINED_SIZE ||
-        t->inlined_bytes + size > MAX_INLINED_TOTAL)
+    if (!fits(t, size, &for_what_has_run))
         return false;
 
-    /* Outside a loop, wait until this method has proved hot and the callee has been seen to run. */
-    if (is_in_loop(t) || (t->unit->generation > 0 && call->method->compiled))
+    /* Each of these is a sign that the call is hot. One alone is worth only a small guess. */
+    int signs = is_in_loop(t) + (t->unit->generation > 0) + (call->method->compiled != NULL);
+    if (signs >= 2 || (is_in_loop(t) && fits(t, size, &for_a_guess)))
         return true;
     t->unit->could_improve = true;
     return false;
@@ -239,7 +248,7 @@ static struct ir_value *invoke(struct translator *t, const struct instruction *i
     struct ir_value *linked = link ? emit_link(t, link) : NULL;
     if (has_receiver)
         emit(t, IR_CHECK_NULL, call.arguments[0], NULL);
-    if (link) {
+    if (!call.method) {
         call.arguments[call.count++] = linked;
         return call_method(t, &call, link);
     }
