@@ -85,9 +85,10 @@ static struct ir_value *call_method(struct translator *t, const struct call *cal
     return result_of(t, insn, call->type);
 }
 
-static bool is_being_translated(const struct translator *t, const struct method *method)
+/* A recursive method may be inlined into itself, but only once. */
+static bool is_recursing(const struct translator *t, const struct method *method)
 {
-    for (const struct activation *each = t->top; each; each = each->caller) {
+    for (const struct activation *each = t->top; each->caller; each = each->caller) {
         if (each->method == method)
             return true;
     }
@@ -134,8 +135,7 @@ static const struct bytecode *code_to_inline(struct translator *t, const struct 
 {
     struct method *method = call->method;
     if (!method->code || method->handler_count || (method->flags & ACC_SYNCHRONIZED) ||
-        is_being_translated(t, method) || !is_worth_inlining(t, call) ||
-        !passes_verifier(t, method))
+        is_recursing(t, method) || !is_worth_inlining(t, call) || !passes_verifier(t, method))
         return NULL;
 
     RT_TIMING_ZONE(RT_TIMING_JIT_PARSE);
@@ -162,40 +162,75 @@ static struct ir_value *inline_body(struct translator *t, const struct call *cal
     return translate_body(t, &activation, call->arguments);
 }
 
-static void join_with(struct translator *t, struct ir_block *join, struct ir_value *variable,
-                      struct ir_value *result)
+/* A call that has a quicker way, most of the time. */
+struct shortcut {
+    struct ir_block *join;
+    struct ir_value *result;
+};
+
+/* Makes the real call if `a condition b`, and otherwise goes on in a new block. */
+static struct shortcut begin_shortcut(struct translator *t, const struct call *call,
+                                      struct ir_value *a, enum ir_condition condition,
+                                      struct ir_value *b)
 {
-    if (result)
-        emit_move(t, variable, result);
-    emit_jump(t, join);
+    struct ir_block *quick = add_block(t, t->block);
+    struct ir_block *slow = add_block(t, quick);
+    struct shortcut shortcut = {add_block(t, slow), NULL};
+    emit(t, IR_BRANCH, a, b)->condition = condition;
+    add_successor(t, slow);
+    add_successor(t, quick);
+
+    t->block = slow;
+    slow->is_cold = true;
+    shortcut.result = call_method(t, call, NULL);
+    if (shortcut.result)
+        shortcut.result->is_variable = true;
+    emit_jump(t, shortcut.join);
+    t->block = quick;
+    return shortcut;
+}
+
+static struct ir_value *end_shortcut(struct translator *t, struct shortcut shortcut,
+                                     struct ir_value *result)
+{
+    if (shortcut.result)
+        emit_move(t, shortcut.result, result);
+    emit_jump(t, shortcut.join);
+    t->block = shortcut.join;
+    return shortcut.result;
+}
+
+static struct ir_value *load_from_vtable(struct translator *t, const struct call *call,
+                                         int32_t offset)
+{
+    struct ir_value *vtable =
+        emit_load(t, TYPE_INT, call->arguments[0], NULL, 1, offsetof(struct object, vtable));
+    return emit_load(t, TYPE_LONG, vtable, NULL, 1, offset);
 }
 
 /* Inlines a method that could be overridden, behind a test that the receiver has not done so. */
 static struct ir_value *inline_guarded(struct translator *t, const struct call *call,
                                        const struct bytecode *code)
 {
-    struct ir_block *inlined = add_block(t, t->block);
-    struct ir_block *overridden = add_block(t, inlined);
-    struct ir_block *join = add_block(t, overridden);
-    overridden->is_cold = true;
+    struct ir_value *selected = load_from_vtable(t, call, (int32_t)link_table_offset(call->method));
+    struct shortcut shortcut =
+        begin_shortcut(t, call, selected, COND_NE, address_constant(t, call->method));
+    return end_shortcut(t, shortcut, inline_body(t, call, code));
+}
 
-    struct ir_value *vtable =
-        emit_load(t, TYPE_INT, call->arguments[0], NULL, 1, offsetof(struct object, vtable));
-    struct ir_value *selected =
-        emit_load(t, TYPE_LONG, vtable, NULL, 1, (int32_t)link_table_offset(call->method));
-    emit(t, IR_BRANCH, selected, address_constant(t, call->method))->condition = COND_NE;
-    add_successor(t, overridden);
-    add_successor(t, inlined);
+static bool is_get_class(const struct method *method)
+{
+    return !method->owner->super && symbol_is(method->name, "getClass");
+}
 
-    t->block = overridden;
-    struct ir_value *result = call_method(t, call, NULL);
-    struct ir_value *variable = result ? new_variable(t, result->kind) : NULL;
-    join_with(t, join, variable, result);
-
-    t->block = inlined;
-    join_with(t, join, variable, inline_body(t, call, code));
-    t->block = join;
-    return variable;
+/* Only the first call for a class has to make the answer. */
+static struct ir_value *inline_get_class(struct translator *t, const struct call *call)
+{
+    struct ir_value *class = load_from_vtable(t, call, offsetof(struct vtable, class));
+    struct ir_value *mirror =
+        emit_load(t, TYPE_REFERENCE, class, NULL, 1, offsetof(struct class, mirror));
+    return end_shortcut(
+        t, begin_shortcut(t, call, mirror, COND_EQ, ir_constant(t->graph, KIND_REF, 0)), mirror);
 }
 
 /* A native method needs no frame of its own. Looking one up only pays where the call is hot. */
@@ -220,6 +255,8 @@ static struct ir_value *inline_native(struct translator *t, const struct call *c
 
 static struct ir_value *call_resolved(struct translator *t, const struct call *call)
 {
+    if (is_get_class(call->method))
+        return inline_get_class(t, call);
     if (can_inline_native(t, call))
         return inline_native(t, call);
     if (call->is_dispatched && class_is_interface(call->method->owner))

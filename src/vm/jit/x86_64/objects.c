@@ -156,6 +156,12 @@ static void test_instance(struct generator *gen, const struct link *link, int ob
     }
 
     x86_op(as, X86_LOAD, RAX, vtable_of(object));
+    if (class && class_is_array(class) && !class_is_primitive(class->component)) {
+        x86_test_flag(as, X86_FIELD(RAX, struct vtable, has_reference_elements));
+        x86_jump(as, CC_E, no);
+        if (!class->component->super)
+            return;
+    }
     if (!class || class_is_array(class) || class->depth >= DISPLAY_LENGTH) {
         x86_load_immediate(as, RDX, (int64_t)(uintptr_t)&link->last_instance);
         x86_alu(as, ALU_CMP, 0, RAX, x86_at(RDX, 0));
