@@ -19,13 +19,15 @@ void rtt_put_heading(struct rtt_report *report, const char *title, const char *c
     rtt_putf(report->out, "\n%s\n", columns);
 }
 
-void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer)
+void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer,
+                   enum rtt_row_scope scope)
 {
+    bool is_estimate = timer->estimated_ns > 0 && scope == RTT_WHOLE_TIMER;
     bool probes_matter = rtt_probes_matter(timer->probe_ns, rtt_timer_time(timer));
-    if (timer->estimated_ns <= 0 && !probes_matter)
+    if (!is_estimate && !probes_matter)
         return;
     rtt_set_style(report, RTT_FAINT);
-    if (timer->estimated_ns > 0)
+    if (is_estimate)
         rtt_put(report->out, "  (estimate)");
     if (probes_matter) {
         /* The cost is an estimate, and cannot truly exceed the time that includes it. */

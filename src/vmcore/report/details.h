@@ -15,8 +15,11 @@ void rtt_set_style(struct rtt_report *report, const char *style);
 
 void rtt_put_heading(struct rtt_report *report, const char *title, const char *columns);
 
-/* After a row's name: whether it is an estimate, and what its probes cost if that matters. */
-void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer);
+/* After a row's name: whether it is an estimate, and what its probes cost if that matters. A row
+ * that shows only zones has no samples in it. */
+enum rtt_row_scope { RTT_ZONES_ONLY, RTT_WHOLE_TIMER };
+void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer,
+                   enum rtt_row_scope scope);
 
 /* Histograms, subjects, counters, threads and tasks. */
 void rtt_put_details(struct rtt_report *report);

@@ -86,7 +86,8 @@ static void flat_put_row(const struct flat_printer *printer, const char *prefix,
 {
     flat_put_name(printer->report->out, prefix, timer->name);
     flat_put_figures(printer, figures);
-    rtt_put_marks(printer->report, timer);
+    rtt_put_marks(printer->report, timer,
+                  *prefix || timer->self_ns <= 0 ? RTT_WHOLE_TIMER : RTT_ZONES_ONLY);
     rtt_put_char(printer->report->out, '\n');
 }
 

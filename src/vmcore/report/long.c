@@ -126,7 +126,7 @@ static void long_put_timers(struct rtt_report *report, int64_t whole_ns)
                  rtt_figure(timer->self_ns, RTT_MSEC, 3).text, rtt_figure(timer->count, 1, 0).text,
                  rtt_figure(timer->wall_ns, RTT_MSEC, 3).text);
         rtt_put_plain(report->out, timer->name);
-        rtt_put_marks(report, timer);
+        rtt_put_marks(report, timer, RTT_WHOLE_TIMER);
         rtt_put_char(report->out, '\n');
     }
     free(ranks);

@@ -1,6 +1,8 @@
 /* "trace": Chrome's trace events, for Perfetto and speedscope. Times count from the first event. */
 #include "report/notes.h"
 
+#include <stdlib.h>
+
 /* Fibers, and the row of sums, take thread ids above any that Linux gives out. */
 enum { TRACE_FIRST_SPARE_ID = 1 << 22 };
 
@@ -9,6 +11,7 @@ struct trace_writer {
     const rt_timing_snapshot *snapshot;
     int64_t origin_ns;
     bool has_events;
+    bool trims_sums; /* since one of them was not exact */
 };
 
 struct trace_row {
@@ -63,12 +66,76 @@ static void trace_put_name(struct trace_writer *writer, const char *what, struct
     rtt_put(writer->out, "}}");
 }
 
-static void trace_put_zone(struct trace_writer *writer, const struct rtt_event *event)
+/* ---- Edges that coincide ----
+ *
+ * A viewer finds a zone's end by adding two doubles. Where that end is also the next zone's start
+ * or the outer zone's end, as after rt_timing_next, an error in the last bit breaks the nesting.
+ * Such a zone is written a few picoseconds short, the inner ones shorter, which still rounds to its
+ * nanoseconds. */
+
+enum { TRACE_MAX_TRIM_PS = 499, TRACE_EXACT_NS = 125 /* an eighth of a microsecond */ };
+
+struct trace_edge {
+    int outer; /* the position of the zone around it, plus one */
+    int trim_ps;
+};
+
+static int64_t trace_end_of(const struct rtt_event *zone)
+{
+    return rtt_figure_sum(zone->start_ns, rtt_or_zero(zone->duration_ns));
+}
+
+static bool trace_is_exact(const struct trace_writer *writer)
+{
+    for (int i = 0; i < writer->snapshot->event_count; i++) {
+        const struct rtt_event *event = &writer->snapshot->events[i];
+        if ((event->start_ns - writer->origin_ns) % TRACE_EXACT_NS != 0 ||
+            event->duration_ns % TRACE_EXACT_NS != 0)
+            return false;
+    }
+    return true;
+}
+
+/* `innermost` has a zero for each track. */
+static void trace_find_trims(const rt_timing_snapshot *snapshot, struct trace_edge *edges,
+                             int *innermost)
+{
+    const struct rtt_event *events = snapshot->events;
+    for (int i = 0; i < snapshot->event_count; i++) {
+        if (events[i].kind != RTT_EVENT_ZONE)
+            continue;
+        int open = innermost[events[i].track];
+        for (; open && trace_end_of(&events[open - 1]) <= events[i].start_ns;
+             open = edges[open - 1].outer)
+            edges[open - 1].trim_ps = trace_end_of(&events[open - 1]) == events[i].start_ns;
+        edges[i].outer = open;
+        innermost[events[i].track] = i + 1;
+    }
+    for (int i = 0; i < snapshot->event_count; i++) {
+        int outer = edges[i].outer - 1;
+        if (outer >= 0 && trace_end_of(&events[outer]) == trace_end_of(&events[i]))
+            edges[i].trim_ps = edges[outer].trim_ps + 1;
+    }
+}
+
+static void trace_put_duration(struct rtt_sink *out, int64_t ns, int trim_ps)
+{
+    if (trim_ps == 0 || ns <= 0) {
+        trace_put_usec(out, ",\"dur\":", rtt_or_zero(ns));
+        return;
+    }
+    trace_put_usec(out, ",\"dur\":", ns - 1);
+    rtt_put_integer(out, 1000 - (trim_ps < TRACE_MAX_TRIM_PS ? trim_ps : TRACE_MAX_TRIM_PS));
+}
+
+/* ---- Events ---- */
+
+static void trace_put_zone(struct trace_writer *writer, const struct rtt_event *event, int trim_ps)
 {
     struct rtt_sink *out = writer->out;
     trace_begin(writer, 'X', writer->snapshot->timers[event->what].name,
                 trace_row_of(writer->snapshot, event->track), event->start_ns - writer->origin_ns);
-    trace_put_usec(out, ",\"dur\":", rtt_or_zero(event->duration_ns));
+    trace_put_duration(out, event->duration_ns, trim_ps);
     /* Not in "args": speedscope makes a frame of each name with its arguments. */
     if (event->value >= 0 && !rtt_counts_wall_time(writer->snapshot))
         trace_put_usec(out, ",\"tdur\":", event->value);
@@ -89,7 +156,7 @@ static void trace_put_level(struct trace_writer *writer, const rt_timing_counter
     rtt_put(writer->out, "}}");
 }
 
-static void trace_put_timeline(struct trace_writer *writer)
+static void trace_put_events(struct trace_writer *writer, const struct trace_edge *edges)
 {
     const rt_timing_snapshot *snapshot = writer->snapshot;
     for (int i = 0; i < snapshot->track_count; i++)
@@ -97,12 +164,27 @@ static void trace_put_timeline(struct trace_writer *writer)
     for (int i = 0; i < snapshot->event_count && !writer->out->error; i++) {
         const struct rtt_event *event = &snapshot->events[i];
         if (event->kind == RTT_EVENT_ZONE)
-            trace_put_zone(writer, event);
+            trace_put_zone(writer, event, edges[i].trim_ps);
         else
             trace_put_level(writer, &snapshot->counters[event->what],
                             trace_row_of(snapshot, event->track),
                             event->start_ns - writer->origin_ns, event->value);
     }
+}
+
+static void trace_put_timeline(struct trace_writer *writer, struct rtt_report *report)
+{
+    const rt_timing_snapshot *snapshot = writer->snapshot;
+    struct trace_edge *edges =
+        rtt_report_alloc(report, (size_t)snapshot->event_count, sizeof *edges);
+    int *innermost = rtt_report_alloc(report, (size_t)snapshot->track_count, sizeof *innermost);
+    if (edges && innermost) {
+        if (!trace_is_exact(writer))
+            trace_find_trims(snapshot, edges, innermost);
+        trace_put_events(writer, edges);
+    }
+    free(edges);
+    free(innermost);
 }
 
 /* Lays the siblings from `first` up to `end` side by side, within the time from `ns` to `limit`. */
@@ -118,7 +200,9 @@ static void trace_put_sums(struct trace_writer *writer, const struct rtt_outline
         bool is_folded = row->timer == RT_TIMING_FOLDED;
         trace_begin(writer, 'X', is_folded ? RTT_FOLDED_NAME : snapshot->timers[row->timer].name,
                     trace_main_row(snapshot), ns);
-        trace_put_usec(writer->out, ",\"dur\":", length);
+        bool is_exact = ns % TRACE_EXACT_NS == 0 && length % TRACE_EXACT_NS == 0;
+        writer->trims_sums |= !is_exact;
+        trace_put_duration(writer->out, length, writer->trims_sums ? row->depth + 1 : 0);
         rtt_put_char(writer->out, '}');
         trace_put_sums(writer, outline, i + 1, row->end, ns, ns + length);
         ns += length;
@@ -176,14 +260,14 @@ static int64_t trace_origin(const rt_timing_snapshot *snapshot)
 void rtt_write_trace(struct rtt_report *report)
 {
     const rt_timing_snapshot *snapshot = report->snapshot;
-    struct trace_writer writer = {report->out, snapshot, trace_origin(snapshot), false};
+    struct trace_writer writer = {report->out, snapshot, trace_origin(snapshot), false, false};
     struct rtt_notes notes = {snapshot, trace_put_note, &writer};
 
     rtt_put(report->out, "{\"traceEvents\":[");
     if (snapshot->program)
         trace_put_name(&writer, "process_name", trace_main_row(snapshot), snapshot->program);
     if (snapshot->has_timeline)
-        trace_put_timeline(&writer);
+        trace_put_timeline(&writer, report);
     else
         trace_put_stand_in(&writer, report, &notes);
     for (int i = 0; i < snapshot->task_count; i++)

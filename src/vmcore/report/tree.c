@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 enum {
-    TREE_TINY = 1000, /* a row is tiny below this fraction of the attributed time */
-    TREE_CROWD = 20,  /* rows that are shown all the same, where every top row is tiny */
+    TREE_TINY = 1000,     /* a row is tiny below this fraction of the attributed time */
+    TREE_TINY_WALL = 100, /* and this of the wall time, which any preemption adds to */
+    TREE_CROWD = 20,      /* rows that are shown all the same, where every top row is tiny */
     TREE_MAX_APART = 40
 };
 
@@ -29,7 +30,8 @@ static void tree_put_figures(const struct tree_printer *printer, const struct rt
     rtt_put_spaces(out, 2 * row->depth);
 }
 
-static void tree_put_row(const struct tree_printer *printer, const struct rtt_outline_row *row)
+static void tree_put_row(const struct tree_printer *printer, const struct rtt_outline_row *row,
+                         enum rtt_row_scope scope)
 {
     struct rtt_report *report = printer->report;
     tree_put_figures(printer, row);
@@ -37,7 +39,7 @@ static void tree_put_row(const struct tree_printer *printer, const struct rtt_ou
         rtt_put(report->out, RTT_FOLDED_NAME);
     } else {
         rtt_put_plain(report->out, report->snapshot->timers[row->timer].name);
-        rtt_put_marks(report, &report->snapshot->timers[row->timer]);
+        rtt_put_marks(report, &report->snapshot->timers[row->timer], scope);
     }
     rtt_put_char(report->out, '\n');
 }
@@ -67,7 +69,9 @@ static void tree_put_siblings(const struct tree_printer *printer, int first, int
     int tiny_count = 0;
     for (int i = first; i < end; i = rows[i].end) {
         if (kept-- > 0 || !tree_is_tiny(printer, &rows[i])) {
-            tree_put_row(printer, &rows[i]);
+            tree_put_row(printer, &rows[i],
+                         printer->outline->basis == RTT_OUTLINE_CALLS ? RTT_ZONES_ONLY
+                                                                      : RTT_WHOLE_TIMER);
             tree_put_siblings(printer, i + 1, rows[i].end, 0);
             continue;
         }
@@ -92,7 +96,7 @@ static void tree_put_outline(struct tree_printer *printer)
     for (int i = 0; i < outline->count; i = outline->rows[i].end)
         wall_ns = rtt_figure_sum(wall_ns, rtt_or_zero(outline->rows[i].wall_ns));
     printer->least_ns = outline->attributed_ns / TREE_TINY;
-    printer->least_wall_ns = wall_ns / TREE_TINY;
+    printer->least_wall_ns = wall_ns / TREE_TINY_WALL;
 
     rtt_putf(printer->report->out, "%s\n", tree_columns);
     bool is_crowd = outline->count > 0 && outline->rows[0].total_ns < printer->least_ns;
@@ -130,7 +134,7 @@ static void tree_put_apart(const struct tree_printer *printer)
             .total_ns = rtt_timer_time(timer),
             .self_ns = timer->self_ns > 0 ? timer->self_ns : RT_TIMING_UNKNOWN,
         };
-        tree_put_row(printer, &row);
+        tree_put_row(printer, &row, RTT_WHOLE_TIMER);
     }
     int hidden = apart_count - shown[0] - shown[1];
     if (hidden > 0)

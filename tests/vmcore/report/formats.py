@@ -188,6 +188,15 @@ class Figures(Case):
         self.assertEqual(events["C", "heap"]["args"], {"value": 4096})
         self.assertEqual(trace["otherData"], {"origin_ns": 9000 * MS, "dropped": 999})
 
+    def test_zones_that_share_an_edge_nest_in_floating_point(self):
+        events = json.loads(sample("abutting", "trace"))["traceEvents"]
+        zones = [event for event in events if event["ph"] == "X"]
+        self.assertEqual({round(zone["dur"] * 1000) for zone in zones}, {1103, 401, 702})
+        for outer, first, last, following in zip(*(zones[i::3] for i in range(4))):
+            self.assertLess(first["ts"] + first["dur"], last["ts"])
+            self.assertLess(last["ts"] + last["dur"], outer["ts"] + outer["dur"])
+            self.assertLess(outer["ts"] + outer["dur"], following["ts"])
+
 
 if __name__ == "__main__":
     unittest.main()

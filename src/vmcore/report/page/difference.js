@@ -1,5 +1,6 @@
 // What changed between the baseline and the run, largest change first.
 /** @import {Figure, Run, Timer} from "./types.js" */
+/** @import {Column} from "./view.js" */
 import { areComparable, costliestFirst, isWallOnly, largest, tableFigure } from "./model.js";
 import { change, duration, integer, visible } from "./text.js";
 import { bar, element, section, table } from "./view.js";
@@ -59,19 +60,17 @@ function changeTable(changes) {
   /** @param {Change} row */
   const nameOf = ({ name, isWall }) =>
     element("span", "", visible(name), isWall ? element("span", "mark", "wall") : "");
-  return table(
-    [
-      { title: "timer", kind: "name", cell: nameOf },
-      { title: "", kind: "graph", cell: bars },
-      { title: "change", cell: (row) => change(row.before, row.after) },
-      { title: "before", cell: (row) => duration(row.before) },
-      { title: "after", cell: (row) => duration(row.after) },
-      { title: "count before", cell: (row) => integer(row.counts[0]) },
-      { title: "count after", cell: (row) => integer(row.counts[1]) },
-    ],
-    changes,
-    15,
-  );
+  /** @type {Column<Change>[]} */
+  const columns = [
+    { title: "timer", kind: "name", cell: nameOf },
+    { title: "", kind: "graph", cell: bars },
+    { title: "change", cell: (row) => change(row.before, row.after) },
+    { title: "before", cell: (row) => duration(row.before) },
+    { title: "after", cell: (row) => duration(row.after) },
+  ];
+  if (changes.some(({ counts }) => counts.some(Boolean)))
+    columns.push({ title: "count", cell: ({ counts }) => counts.map(integer).join(" → ") });
+  return table(columns, changes, 15);
 }
 
 /**

@@ -4,7 +4,7 @@ import { change, duration, integer, share } from "./text.js";
 import { button, element, section, tint } from "./view.js";
 
 // A narrower frame is drawn only once it is zoomed into or searched for.
-const NARROWEST = 1 / 1500;
+const NARROWEST = 1 / 300;
 const ROW_HEIGHT = 24;
 
 /**
@@ -17,6 +17,18 @@ function tintByChange(box, before, after) {
   const strength = Math.min(1, (2 * Math.abs(after - before)) / Math.max(before, after, 1));
   box.classList.add(after > before ? "slower" : "faster");
   box.style.setProperty("--strength", `${Math.round(100 * strength)}%`);
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {number} depth
+ * @param {number} left
+ * @param {number} width As `left`, a fraction of the canvas.
+ */
+function placeBox(box, depth, left, width) {
+  box.style.left = `${100 * left}%`;
+  box.style.width = `${100 * width}%`;
+  box.style.top = `${depth * ROW_HEIGHT}px`;
 }
 
 class FlameGraph {
@@ -102,16 +114,14 @@ class FlameGraph {
    * @param {Frame} frame
    * @param {number} depth
    * @param {number} left
-   * @param {number} width As `left`, a fraction of the canvas.
+   * @param {number} width
    */
   drawBox(frame, depth, left, width) {
     const box = element("button", "frame", element("span", "", frame.name));
     box.type = "button";
     box.tabIndex = frame === this.current ? 0 : -1;
     box.setAttribute("aria-label", `${frame.name}, ${this.figuresOf(frame)}`);
-    box.style.left = `${100 * left}%`;
-    box.style.width = `${100 * width}%`;
-    box.style.top = `${depth * ROW_HEIGHT}px`;
+    placeBox(box, depth, left, width);
     if (frame.before !== undefined) tintByChange(box, frame.before, frame.total);
     else if (frame.timer) tint(box, frame.timer.name);
     else box.classList.add("neutral");
@@ -135,14 +145,26 @@ class FlameGraph {
     const inside = frame.children.reduce((sum, child) => sum + child.total, 0);
     const scale = width / Math.max(frame.total, inside, 1);
     let rows = depth + 1;
-    for (const child of frame.children) {
+    const leftOut = { left, width: 0, count: 0 };
+    for (const [rank, child] of frame.children.entries()) {
       const childWidth = child.total * scale;
-      // The costliest is always drawn: it is the way in, where all are narrow.
-      if (childWidth >= NARROWEST || child === frame.children[0] || this.isShownMatch(child))
+      // Narrow frames right under the zoom are drawn too, or nothing would lead to them.
+      const isWayIn = frame === this.zoomed && rank < 50;
+      if (childWidth >= NARROWEST || isWayIn || this.isShownMatch(child)) {
         rows = Math.max(rows, this.drawFrom(child, depth + 1, left, childWidth));
+      } else {
+        if (leftOut.count++ === 0) leftOut.left = left;
+        leftOut.width = left + childWidth - leftOut.left;
+      }
       left += childWidth;
     }
-    return rows;
+    if (leftOut.width < NARROWEST) return rows;
+    // A gap would read as self time.
+    const filler = element("div", "narrow");
+    filler.title = `${integer(leftOut.count)} narrow frames: zoom in, or search for one`;
+    placeBox(filler, depth + 1, leftOut.left, leftOut.width);
+    this.canvas.prepend(filler);
+    return Math.max(rows, depth + 2);
   }
 
   /** @param {Frame} frame */

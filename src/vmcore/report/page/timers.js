@@ -112,6 +112,8 @@ class TimerCards {
     ];
     if (timers.some((timer) => timer.parent !== null))
       columns.push({ title: "of total", cell: (timer) => this.shareOfTotal(timer) });
+    else if (!this.isDetailed && timers.some((timer) => timer.self_ns))
+      columns.push({ title: "self", cell: (timer) => duration(timer.self_ns) });
     if (timers.some((timer) => timer.count !== null))
       columns.push({ title: "count", cell: (timer) => integer(timer.count) });
     for (const [title, figureOf, format] of this.isDetailed ? OPTIONAL_COLUMNS : []) {

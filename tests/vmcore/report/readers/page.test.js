@@ -49,8 +49,8 @@ pageTest(
   ["full"],
   async (page) => {
     assert.deepEqual((await rowsOf(page, "timers")).slice(2), [
-      "lookupprobes ≈10%|20.0 ms|1",
-      "allocestimate|5.00 ms|1\u202f000",
+      "lookupprobes ≈10%|20.0 ms|20.0 ms|1",
+      "allocestimate|5.00 ms|0 ns|1\u202f000",
     ]);
     assert.deepEqual(await rowsOf(page, "subjects"), [
       "Main.java|45.0 ms|1",
@@ -123,9 +123,9 @@ pageTest("tasks alone have a flame graph", ["tasks"], async (page) => {
 
 pageTest("two inputs show their difference, largest first", ["slower", "zones"], async (page) => {
   assert.deepEqual(await rowsOf(page, "difference"), [
-    "emit|−30.0 ms (−100.0%)|30.0 ms|0 ns|1|0",
-    "parse|+15.0 ms (+25.0%)|60.0 ms|75.0 ms|1|1",
-    "lookup|+15.0 ms (+75.0%)|20.0 ms|35.0 ms|1|1",
+    "emit|−30.0 ms (−100.0%)|30.0 ms|0 ns|1 → 0",
+    "parse|+15.0 ms (+25.0%)|60.0 ms|75.0 ms|1 → 1",
+    "lookup|+15.0 ms (+75.0%)|20.0 ms|35.0 ms|1 → 1",
   ]);
   assert.match(await frame(page, "lookup").getAttribute("class"), /slower/);
 });
@@ -144,6 +144,7 @@ pageTest("awkward names stay text and stay apart", ["awkward", "awkward"], async
 
 pageTest("100,000 timers are drawn a page at a time", ["crowd"], async (page) => {
   assert.ok((await page.locator("*").count()) < 20_000);
+  assert.match(await page.getAttribute(".narrow", "title"), /^99\u202f950 narrow frames/);
   await page.getByLabel("Search the flame graph").fill("timer99999");
   assert.deepEqual(await page.locator(".match").allTextContents(), ["group99.timer99999"]);
   const card = page.locator("#timers .card").first();

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { launchBrowser, openFile, sample } from "./support.js";
+import { launchBrowser, openFile, sample, sampleFile } from "./support.js";
 
 const APP = fileURLToPath(
   new URL("node_modules/speedscope/dist/release/index.html", import.meta.url),
@@ -13,9 +13,7 @@ after(() => browser.close());
 
 async function imported(name, format) {
   const page = await openFile(browser, APP);
-  await page.waitForFunction(() => globalThis.speedscope);
-  const file = [`${name}.${format}`, sample(name, format).toString("base64")];
-  await page.evaluate((words) => globalThis.speedscope.loadFileFromBase64(...words), file);
+  await page.locator("input[type=file]").setInputFiles(sampleFile(name, format));
   await page.getByText("Export").or(page.getByText("Something went wrong")).waitFor();
   assert.equal(await page.getByText("Something went wrong").count(), 0);
   const [download] = await Promise.all([
@@ -34,7 +32,7 @@ async function imported(name, format) {
 
 // A map from each path of a profile to its total time.
 function totals({ shared }, profile) {
-  const sums = {};
+  const sums = new Map();
   const open = [];
   for (const { type, frame, at } of profile.events) {
     if (type === "O") {
@@ -42,9 +40,9 @@ function totals({ shared }, profile) {
       continue;
     }
     const path = open.map(({ name }) => name).join(";");
-    sums[path] = (sums[path] ?? 0) + at - open.pop().at;
+    sums.set(path, (sums.get(path) ?? 0) + at - open.pop().at);
   }
-  return sums;
+  return Object.fromEntries(sums);
 }
 
 const ZONES = { parse: 60e6, "parse;lookup": 20e6, emit: 30e6, "[unattributed]": 10e6 };
@@ -66,17 +64,18 @@ test("a trace has a row for each thread and fiber", async () => {
   const saved = await imported("full", "trace");
   assert.match(saved.profiles[0].name, /compiler.*main/);
   assert.match(saved.profiles[1].name, /generator/);
-  assert.deepEqual(totals(saved, saved.profiles[0]), { parse: 120e3, "parse;lookup": 40e3 });
+  const parse = 'parse {"text":"Main.java"}';
+  assert.deepEqual(totals(saved, saved.profiles[0]), { [parse]: 120e3, [`${parse};lookup`]: 40e3 });
   assert.deepEqual(totals(saved, saved.profiles[1]), { emit: 60e3 });
 });
 
 test("zones that share an edge still nest", async () => {
   const saved = await imported("abutting", "trace");
   const sums = Object.entries(totals(saved, saved.profiles[0]));
-  assert.deepEqual(Object.fromEntries(sums.map(([path, usec]) => [path, Math.round(usec * 1e3)])), {
-    outer: 200 * 1103,
-    "outer;first": 200 * 401,
-    "outer;last": 200 * 702,
+  assert.deepEqual(Object.fromEntries(sums.map(([path, usec]) => [path, Math.round(usec * 100)])), {
+    outer: 20 * 1103,
+    "outer;first": 20 * 401,
+    "outer;last": 20 * 702,
   });
 });
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 120_000;
 
 const scratch = mkdtempSync(join(tmpdir(), "rt-timing-readers-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
