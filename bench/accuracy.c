@@ -92,7 +92,7 @@ static void *run_scenario(void *argument)
     struct phases sums = {0}, last = {.fast = {rt_timing_now()}, .kernel = {thread_ns()}};
     int64_t end = kernel_ns(CLOCK_MONOTONIC) + RUN_NS;
     long rounds = 0;
-    for (; rounds % BURST != 0 || kernel_ns(CLOCK_MONOTONIC) < end; rounds++) {
+    for (; rounds == 0 || rounds % BURST != 0 || kernel_ns(CLOCK_MONOTONIC) < end; rounds++) {
         work(short_steps);
         end_phase(&sums, &last, 0, rounds % 2);
         scenario->phase_b(rounds);

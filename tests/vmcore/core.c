@@ -1,10 +1,18 @@
 #include "core.h"
 
-#define ADD_GROUP(name) add_##name##_tests(suite);
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("core");
-    CORE_GROUPS(ADD_GROUP)
+    add_clock_tests(suite);
+    add_table_tests(suite);
+    add_timers_tests(suite);
+    add_zones_tests(suite);
+    add_stopwatches_tests(suite);
+    add_fibers_tests(suite);
+    add_extras_tests(suite);
+    add_observers_tests(suite);
+    add_snapshots_tests(suite);
+    add_schedules_tests(suite);
+    add_live_tests(suite);
     return suite;
 }

@@ -4,12 +4,16 @@
 
 #include "fixture.h"
 
-#define CORE_GROUPS(X)                                                                       \
-    X(clock)                                                                                 \
-    X(table) X(timers) X(zones) X(stopwatches) X(fibers) X(extras) X(observers) X(snapshots) \
-        X(schedules) X(live)
-
-#define DECLARE_GROUP(name) void add_##name##_tests(Suite *suite);
-CORE_GROUPS(DECLARE_GROUP)
+void add_clock_tests(Suite *suite);
+void add_table_tests(Suite *suite);
+void add_timers_tests(Suite *suite);
+void add_zones_tests(Suite *suite);
+void add_stopwatches_tests(Suite *suite);
+void add_fibers_tests(Suite *suite);
+void add_extras_tests(Suite *suite);
+void add_observers_tests(Suite *suite);
+void add_snapshots_tests(Suite *suite);
+void add_schedules_tests(Suite *suite);
+void add_live_tests(Suite *suite);
 
 #endif

@@ -157,6 +157,7 @@ START_TEST(samples_give_exact_counts_and_a_marked_estimate)
     look();
     assert_row("new.object", 201, 100 * 1 + 100 * 2 + 50, 50);
     ck_assert_int_eq(row("new.object")->estimated_ns, 300 * MS);
+    ck_assert_int_eq(row("new.object")->longest_ns, RT_TIMING_UNKNOWN);
 }
 END_TEST
 

@@ -110,6 +110,7 @@ enum {
     RTT_GATE_SHUT = RTT_GATE_BUSY | RTT_GATE_UNCLAIMED | RTT_GATE_NOTE
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered by use, the hottest first. */
 struct rtt_record {
     /* These four are the public header's rt_timing_head_, for ever. */
     atomic_uint gate;

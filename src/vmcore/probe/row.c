@@ -66,12 +66,17 @@ void rtt_add_stamps_slowly(int timer, int64_t interval_ns)
     rtt_leave(record);
 }
 
+static void row_mark_unknown(struct rtt_row *row, unsigned figure)
+{
+    RTT_PUT(row->unknown, RTT_GET(row->unknown) | figure);
+}
+
 static void row_add_figure(struct rtt_row *row, rtt_cell *sum, int64_t figure, unsigned if_unknown)
 {
     if (figure >= 0)
         rtt_accumulate(sum, figure);
     else
-        RTT_PUT(row->unknown, RTT_GET(row->unknown) | if_unknown);
+        row_mark_unknown(row, if_unknown);
 }
 
 static void row_add(struct rtt_row *row, int64_t cpu_ns, int64_t wall_ns, int64_t count)
@@ -97,7 +102,7 @@ void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count)
             rtt_raise(&row->longest_ns, time_ns);
             rtt_note_run(record, index, time_ns, wall_ns);
         } else if (time_ns > 0) {
-            RTT_PUT(row->unknown, RTT_GET(row->unknown) | RTT_LONGEST_UNKNOWN);
+            row_mark_unknown(row, RTT_LONGEST_UNKNOWN);
         }
     }
     rtt_leave(record);
@@ -129,6 +134,7 @@ static void row_add_estimate(int timer, int64_t runs, const int64_t *sample_ns)
         int64_t estimate_ns = estimate < 0 ? 0 : estimate < 9e18 ? (int64_t)estimate : INT64_MAX;
         row_add(row, estimate_ns, RT_TIMING_UNKNOWN, runs);
         rtt_accumulate(&row->estimated_ns, estimate_ns);
+        row_mark_unknown(row, RTT_LONGEST_UNKNOWN);
     }
     rtt_leave(record);
 }
