@@ -176,9 +176,11 @@ static bool add_main_jar(struct class_path *path, const char *jar, char **main_c
     struct stat status;
     if (stat(jar, &status) != 0)
         return archive_fail(error, "Error: Unable to access jarfile %s", jar);
-    bool opened = S_ISDIR(status.st_mode) ? archive_fail(error, "it is a folder")
-                                          : add_source(path, jar, &status, 0, error);
-    if (!opened)
+    if (S_ISDIR(status.st_mode))
+        archive_fail(error, "it is a folder");
+    else
+        add_source(path, jar, &status, 0, error);
+    if (path->source_count == 0)
         return archive_blame(error, "Error: Invalid or corrupt jarfile %s", jar);
     if (path->out_of_memory)
         return archive_fail(error, "Error: out of memory");

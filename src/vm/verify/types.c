@@ -92,10 +92,10 @@ struct class *vtype_load(struct verifier *v, vtype type)
 static bool is_class_assignable(struct verifier *v, vtype from, vtype to)
 {
     const struct class *target = vtype_load(v, to);
-    if (target && class_is_interface(target))
-        return true;
+    if (!target || class_is_interface(target))
+        return target != NULL;
     const struct class *source = vtype_load(v, from);
-    return target && source && class_is_subclass(source, target);
+    return source && class_is_subclass(source, target);
 }
 
 bool vtype_is_assignable(struct verifier *v, vtype from, vtype to)
