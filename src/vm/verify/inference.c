@@ -145,31 +145,12 @@ static vtype carry_over(vtype type)
     return vtype_is(type, VT_UNINITIALIZED) ? VT_TOP : type;
 }
 
-static void call_subroutine(struct inference *inference)
+/* Joins the frames at a subroutine's ret and at one jsr. It runs whenever either has changed. */
+static void return_to_caller(struct inference *inference, uint32_t entry, uint32_t jsr)
 {
     struct verifier *v = inference->v;
-    struct frame *frame = &v->frame;
-    uint32_t entry = (uint32_t)instruction_target(&v->instruction, 0);
-    if (find_subroutine(frame, 0, entry) >= 0)
-        verifier_fail(v, "Recursive call to the subroutine at offset %u", entry);
-    if (frame->subroutine_count == MAX_SUBROUTINE_DEPTH)
-        verifier_fail(v, "Subroutines nest over %d deep", MAX_SUBROUTINE_DEPTH);
-    if (v->failed)
-        return;
-
-    for (uint32_t i = 0; i < frame->local_count; i++)
-        frame->locals[i] = carry_over(frame->locals[i]);
-    frame->subroutines[frame->subroutine_count++] = (uint16_t)entry;
-    frame_push(v, vtype_at(VT_RETURN_ADDRESS, entry));
-    merge_frame(v, entry, frame);
-    if (inference->ret_of[entry])
-        schedule(inference, inference->ret_of[entry]);
-}
-
-/* `level` is the subroutine's place in the list of `callee`, the frame at its ret. */
-static void return_to_caller(struct verifier *v, const struct frame *callee, int level,
-                             uint32_t jsr)
-{
+    const struct frame *callee = v->frames[inference->ret_of[entry]];
+    int level = find_subroutine(callee, 0, entry);
     const struct frame *caller = v->frames[jsr];
     uint32_t next = jsr + opcode_lengths[v->method->code[jsr]];
     if (next == v->method->code_length) {
@@ -192,6 +173,27 @@ static void return_to_caller(struct verifier *v, const struct frame *callee, int
     merge_frame(v, next, frame);
 }
 
+static void call_subroutine(struct inference *inference)
+{
+    struct verifier *v = inference->v;
+    struct frame *frame = &v->frame;
+    uint32_t entry = (uint32_t)instruction_target(&v->instruction, 0);
+    if (find_subroutine(frame, 0, entry) >= 0)
+        verifier_fail(v, "Recursive call to the subroutine at offset %u", entry);
+    if (frame->subroutine_count == MAX_SUBROUTINE_DEPTH)
+        verifier_fail(v, "Subroutines nest over %d deep", MAX_SUBROUTINE_DEPTH);
+    if (v->failed)
+        return;
+
+    for (uint32_t i = 0; i < frame->local_count; i++)
+        frame->locals[i] = carry_over(frame->locals[i]);
+    frame->subroutines[frame->subroutine_count++] = (uint16_t)entry;
+    frame_push(v, vtype_at(VT_RETURN_ADDRESS, entry));
+    merge_frame(v, entry, frame);
+    if (inference->ret_of[entry] && !v->failed)
+        return_to_caller(inference, entry, v->instruction.offset);
+}
+
 static void return_from_subroutine(struct inference *inference)
 {
     struct verifier *v = inference->v;
@@ -203,19 +205,16 @@ static void return_from_subroutine(struct inference *inference)
         return;
     }
     uint32_t entry = vtype_offset(address);
-    int level = find_subroutine(&v->frame, 0, entry);
-    if (level < 0)
+    if (find_subroutine(&v->frame, 0, entry) < 0)
         verifier_fail(v, "Illegal return from a subroutine that some path is not inside");
     if (inference->ret_of[entry] && inference->ret_of[entry] != at)
         verifier_fail(v, "Multiple returns from the subroutine at offset %u", entry);
     inference->ret_of[entry] = at;
 
-    /* A return may lead straight to this very ret, and so change its frame. */
-    const struct frame *callee = keep_frame(v, &v->frame);
     for (uint32_t link = inference->first_jsr[entry]; link && verifier_spend(v, 1);
          link = inference->next_jsr[link - 1]) {
         if (v->frames[link - 1])
-            return_to_caller(v, callee, level, link - 1);
+            return_to_caller(inference, entry, link - 1);
     }
 }
 

@@ -244,6 +244,7 @@ for title, complaint, text in [
         ("CalledAtTwoDepths", None, "jsr t, return, t: astore_1, ret 1, h: pop, jsr s, return,"
          "s: astore_0, jsr t, return, catch 0 3 h"),
         ("ReturnsTwoLevels", None, "jsr s, return, s: astore_0, jsr t, t: astore_1, ret 0"),
+        ("CalledOften", None, "jsr s," * 500 + "return, s: astore_0, ret 0"),
         ("LeftByJump", None, "a: jsr s, return, s: astore_0, iconst_0, ifeq a, ret 0"),
         ("Recursive", "Recursive", "jsr s, return, s: astore_0, jsr s, ret 0"),
         ("ReturnsTwice", "Illegal return", "jsr s, ret 0, s: astore_0, ret 0"),
