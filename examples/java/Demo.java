@@ -12,7 +12,7 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] args) throws Exception {
-        System.out.println("Hello from " + System.getProperty("java.vm.name") + ".\n");
+        System.out.println("A little work for every part of the VM.\n");
         drawMandelbrot();
         countPrimes(5_000_000);
         growTrees(16);

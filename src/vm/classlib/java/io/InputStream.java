@@ -8,6 +8,8 @@ public abstract class InputStream implements Closeable {
 
     public InputStream() {}
 
+    public static InputStream nullInputStream() { return new ByteArrayInputStream(new byte[0]); }
+
     public abstract int read() throws IOException;
 
     public int read(byte[] bytes) throws IOException { return read(bytes, 0, bytes.length); }
@@ -50,6 +52,11 @@ public abstract class InputStream implements Closeable {
 
     public long skip(long count) throws IOException {
         return copy(OutputStream.nullOutputStream(), count);
+    }
+
+    public void skipNBytes(long count) throws IOException {
+        if (copy(OutputStream.nullOutputStream(), count) < count)
+            throw new EOFException();
     }
 
     public int available() throws IOException { return 0; }

@@ -89,6 +89,11 @@ public abstract class ClassLoader {
         return defineClass0(className, bytes, offset, length);
     }
 
+    protected final Class<?> defineClass(String className, byte[] bytes, int offset, int length,
+            java.security.ProtectionDomain domain) {
+        return defineClass(className, bytes, offset, length);
+    }
+
     static boolean isBinaryName(String className) {
         return className.indexOf('/') < 0 && !className.startsWith("[");
     }

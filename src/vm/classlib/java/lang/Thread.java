@@ -54,6 +54,8 @@ public class Thread implements Runnable {
 
     public Thread(ThreadGroup group, Runnable target) { this(target); }
 
+    public Thread(ThreadGroup group, String name) { this(name); }
+
     public Thread(ThreadGroup group, Runnable target, String name) { this(target, name); }
 
     public Thread(ThreadGroup group, Runnable target, String name, long stackSize) {

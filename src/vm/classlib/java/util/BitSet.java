@@ -23,6 +23,20 @@ public class BitSet implements Cloneable, Serializable {
         return set;
     }
 
+    public static BitSet valueOf(byte[] bytes) {
+        BitSet set = new BitSet(Byte.SIZE * bytes.length);
+        for (int i = 0; i < bytes.length; i++)
+            set.words[i / Long.BYTES] |= (bytes[i] & 0xffL) << Byte.SIZE * i;
+        return set;
+    }
+
+    public byte[] toByteArray() {
+        byte[] bytes = new byte[(length() + Byte.SIZE - 1) / Byte.SIZE];
+        for (int i = 0; i < bytes.length; i++)
+            bytes[i] = (byte) (words[i / Long.BYTES] >>> Byte.SIZE * i);
+        return bytes;
+    }
+
     public long[] toLongArray() { return Arrays.copyOf(words, wordsInUse()); }
 
     public boolean get(int bit) { return (word(wordIndex(bit)) >>> bit & 1) != 0; }

@@ -7,6 +7,12 @@ public class Collections {
     @SuppressWarnings("rawtypes")
     public static final List EMPTY_LIST = unmodifiableList(new ArrayList<>());
 
+    @SuppressWarnings("rawtypes")
+    public static final Set EMPTY_SET = unmodifiableSet(new HashSet<>());
+
+    @SuppressWarnings("rawtypes")
+    public static final Map EMPTY_MAP = unmodifiableMap(new HashMap<>());
+
     private Collections() {}
 
     public static <T extends Comparable<? super T>> void sort(List<T> list) { list.sort(null); }
@@ -135,9 +141,21 @@ public class Collections {
         return EMPTY_LIST;
     }
 
-    public static final <T> Set<T> emptySet() { return unmodifiableSet(new HashSet<>()); }
+    @SuppressWarnings("unchecked")
+    public static final <T> Set<T> emptySet() {
+        return EMPTY_SET;
+    }
 
-    public static final <K, V> Map<K, V> emptyMap() { return unmodifiableMap(new HashMap<>()); }
+    @SuppressWarnings("unchecked")
+    public static final <K, V> Map<K, V> emptyMap() {
+        return EMPTY_MAP;
+    }
+
+    public static <T> ListIterator<T> emptyListIterator() {
+        return Collections.<T>emptyList().listIterator();
+    }
+
+    public static <T> Enumeration<T> emptyEnumeration() { return enumeration(emptyList()); }
 
     public static <T> Iterator<T> emptyIterator() { return Collections.<T>emptyList().iterator(); }
 

@@ -52,6 +52,10 @@ public class Vector<E>
         return found < 0 ? -1 : from + found;
     }
 
+    public synchronized int lastIndexOf(Object element, int from) {
+        return list.subList(0, from + 1).lastIndexOf(element);
+    }
+
     public synchronized Object[] toArray() { return list.toArray(); }
 
     public synchronized void clear() { removeRange(0, size()); }

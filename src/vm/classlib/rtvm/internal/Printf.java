@@ -234,7 +234,7 @@ public final class Printf {
      * minus.
      */
     private String signed(String number, String prefix) {
-        if (flags.isEmpty())
+        if (flags.isEmpty() && prefix.isEmpty())
             return number;
         boolean negative = number.startsWith("-");
         String magnitude = negative ? number.substring(1) : number;

@@ -1,0 +1,6 @@
+package java.nio;
+
+/** A read would pass the buffer's limit. */
+public class BufferUnderflowException extends RuntimeException {
+    public BufferUnderflowException() {}
+}
