@@ -28,7 +28,8 @@ compile-classlib: clean-classlib
 	@$(MKDIR_P) $(CLASSLIB_BUILD_DIR)
 	$(AM_V_at)$(AWK) -v out=$(CLASSLIB_EXPANDED_DIR) -f $(CLASSLIB_SOURCE_DIR)/expand.awk \
 		$$(find $(CLASSLIB_SOURCE_DIR) -name '*.java.in')
-	$(AM_V_GEN)$(JAVAC) -J-XX:TieredStopAtLevel=1 $(CLASSLIB_JAVACFLAGS) -d $(CLASSLIB_BUILD_DIR) \
+	$(AM_V_GEN)$(JAVAC) -J-XX:TieredStopAtLevel=1 $(CLASSLIB_JAVACFLAGS) $(JAVACFLAGS) \
+		-d $(CLASSLIB_BUILD_DIR) \
 		--patch-module java.base=$(CLASSLIB_EXPANDED_DIR):$(CLASSLIB_SOURCE_DIR) \
 		$$(find $(CLASSLIB_SOURCE_DIR)/java $(CLASSLIB_SOURCE_DIR)/rtvm $(CLASSLIB_EXPANDED_DIR) \
 			-name '*.java')
@@ -45,6 +46,6 @@ uninstall-classlib:
 
 clean-classlib:
 	$(AM_V_at)rm -rf $(CLASSLIB_BUILD_DIR) $(CLASSLIB_EXPANDED_DIR) $(CLASSLIB_STAMP)
+endif
 
 .PHONY: compile-classlib
-endif

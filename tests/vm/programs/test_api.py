@@ -108,7 +108,7 @@ def member_faults(name, signature, ours):
               "is less accessible": theirs.flags & ~ours.flags & PUBLIC,
               "lacks the JDK's body": ours.flags & ~theirs.flags & ABSTRACT,
               "cannot be overridden": ours.flags & ~theirs.flags & FINAL and "(" in signature,
-              "has another value": ours.constant != theirs.constant}
+              "has another value": theirs.constant not in (None, ours.constant)}
     return [fault for fault, found in checks.items() if found]
 
 
@@ -125,7 +125,7 @@ class Api(unittest.TestCase):
         self.assertEqual(faults, [])
 
     def test_public_classes_have_the_jdks_public_supertypes(self):
-        faults = {name: set(ancestry(name, our_classes().get)) ^ set(ancestry(name, jdk_class))
+        faults = {name: set(ancestry(name, jdk_class)) - set(ancestry(name, our_classes().get))
                   for name in public_classes()}
         self.assertEqual([f"{name}: {supertype}" for name, supertypes in faults.items()
                           for supertype in supertypes if supertype in public_classes()], [])

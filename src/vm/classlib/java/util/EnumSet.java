@@ -5,12 +5,14 @@ import java.io.Serializable;
 /** A set of the constants of one enum, in their order. */
 public abstract class EnumSet<E extends Enum<E>>
         extends AbstractSet<E> implements Cloneable, Serializable {
-    private final EnumMap<E, Boolean> members;
+    final EnumMap<E, Boolean> members;
 
     EnumSet(Class<E> type) { members = new EnumMap<>(type); }
 
     public static <E extends Enum<E>> EnumSet<E> noneOf(Class<E> type) {
-        return new EnumSet<E>(type) {};
+        return new EnumSet<E>(type) {
+            public boolean add(E element) { return members.put(element, Boolean.TRUE) == null; }
+        };
     }
 
     public static <E extends Enum<E>> EnumSet<E> allOf(Class<E> type) {
@@ -71,8 +73,6 @@ public abstract class EnumSet<E extends Enum<E>>
     public int size() { return members.size(); }
 
     public boolean contains(Object element) { return members.containsKey(element); }
-
-    public boolean add(E element) { return members.put(element, Boolean.TRUE) == null; }
 
     public boolean remove(Object element) { return members.remove(element) != null; }
 

@@ -3,7 +3,7 @@ package java.util;
 import java.io.Serializable;
 
 /** Accepted wherever the JDK takes a locale. All of them format and change case as English does. */
-public final class Locale implements Serializable {
+public final class Locale implements Cloneable, Serializable {
     public static final Locale ROOT = new Locale("");
     public static final Locale ENGLISH = new Locale("en");
     public static final Locale US = new Locale("en", "US");

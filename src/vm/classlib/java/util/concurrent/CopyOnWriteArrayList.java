@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 
 /** A list that every change replaces with a copy, so that readers need no lock. */
 public class CopyOnWriteArrayList<E>
-        extends AbstractList<E> implements List<E>, RandomAccess, Serializable {
+        extends AbstractList<E> implements List<E>, RandomAccess, Cloneable, Serializable {
     private volatile List<E> current;
 
     public CopyOnWriteArrayList() { current = new ArrayList<>(); }
@@ -71,7 +71,7 @@ public class CopyOnWriteArrayList<E>
 
     public void clear() { alter(List::clear); }
 
-    protected void removeRange(int from, int to) { alter(copy -> copy.subList(from, to).clear()); }
+    public Object clone() { return new CopyOnWriteArrayList<>(current); }
 
     private void alter(Consumer<List<E>> action) {
         change(copy -> {

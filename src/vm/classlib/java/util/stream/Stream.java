@@ -37,8 +37,6 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
 
     Stream<T> limit(long count);
 
-    Stream<T> takeWhile(Predicate<? super T> condition);
-
     void forEach(Consumer<? super T> action);
 
     default IntStream mapToInt(ToIntFunction<? super T> function) {
@@ -89,6 +87,10 @@ public interface Stream<T> extends BaseStream<T, Stream<T>> {
             throw new IllegalArgumentException(Long.toString(count));
         long[] left = {count};
         return dropWhile(element -> left[0]-- > 0);
+    }
+
+    default Stream<T> takeWhile(Predicate<? super T> condition) {
+        return Pipeline.over(this::iterator).takeWhile(condition);
     }
 
     default Stream<T> dropWhile(Predicate<? super T> condition) {
