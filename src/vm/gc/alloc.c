@@ -13,14 +13,19 @@
 #include "runtime/exception.h"
 #include "runtime/timing.h"
 
-#define REFILLS_PER_SAMPLE 4
+#define REFILLS_PER_SAMPLE 8
+#define RUNS_PER_SAMPLE 3
 #define SAMPLE_DISTANCE_BITS 13
+
+/* In nanoseconds. A sample beyond it was interrupted, and would be multiplied by thousands. */
+#define LONGEST_SAMPLE 50
+
 #define MAX_ARRAY_LENGTH (INT32_MAX - 2)
 
-static inline void *bump(struct thread *thread, size_t size)
+static inline struct object *bump(struct thread *thread, size_t size)
 {
     thread->alloc_top += size;
-    return thread->alloc_top - size;
+    return (struct object *)(thread->alloc_top - size);
 }
 
 static inline struct object *with_header(struct object *object, const struct vtable *vtable,
@@ -37,44 +42,56 @@ static int row_of(const struct vtable *vtable)
     return vtable->element_size ? RT_TIMING_NEW_ARRAY : RT_TIMING_NEW_OBJECT;
 }
 
-/* A sample holds the instructions of an inline allocation and no branch, since one that is taken
- * this rarely would be mispredicted, and cost more than the work. */
-static struct object *sample_bump(struct thread *thread, size_t size)
+/* These two time the instructions of an inline allocation, with and without the header. */
+__attribute__((noinline)) static int64_t time_bump(struct thread *thread, size_t size)
 {
     int64_t begin = TIMING_SAMPLE_BEGIN();
-    struct object *object = bump(thread, size);
-    TIMING_SAMPLE_END(RT_TIMING_GC_ALLOC, begin);
-    return object;
+    bump(thread, size);
+    return TIMING_SAMPLE_LENGTH(begin);
 }
 
-static struct object *sample_new(struct thread *thread, const struct vtable *vtable, size_t size,
-                                 int row)
+__attribute__((noinline)) static int64_t time_new(struct thread *thread,
+                                                  const struct vtable *vtable, size_t size)
 {
     int64_t begin = TIMING_SAMPLE_BEGIN();
-    struct object *object = bump(thread, size);
-    object->vtable = (uint32_t)(uintptr_t)vtable;
-    TIMING_SAMPLE_END(row, begin);
-    return object;
+    bump(thread, size)->vtable = (uint32_t)(uintptr_t)vtable;
+    return TIMING_SAMPLE_LENGTH(begin);
 }
 
-/* The two rows take turns, since one sample inside another would measure the clock. */
+static void record_sample(int row, int64_t nanoseconds)
+{
+    if (nanoseconds > -LONGEST_SAMPLE && nanoseconds < LONGEST_SAMPLE)
+        TIMING_SAMPLE_ADD(row, nanoseconds);
+    else
+        TIMING_SAMPLE_SKIP(row, 1);
+}
+
+/* The allocations that a sample stands for run in hot code. This code is cold, which alone costs
+ * twenty times as much as the work, so the same allocation is made a few times over and the last
+ * one counts. */
 static struct object *allocate_sample(struct thread *thread, const struct vtable *vtable,
                                       int32_t length, size_t size)
 {
-    thread->alloc_limit = thread->alloc_end;
-    bool is_heaps_turn = thread->samples++ % 2;
-    int row = row_of(vtable);
+    uint8_t *start = thread->alloc_top;
+    int64_t bump_time = 0;
+    int64_t new_time = 0;
+    for (int run = 0; run < RUNS_PER_SAMPLE; run++) {
+        thread->alloc_top = start;
+        bump_time = time_bump(thread, size);
+        thread->alloc_top = start;
+        new_time = time_new(thread, vtable, size);
+    }
+    record_sample(RT_TIMING_GC_ALLOC, bump_time);
+    record_sample(row_of(vtable), new_time);
     TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
-    TIMING_SAMPLE_SKIP(is_heaps_turn ? row : RT_TIMING_GC_ALLOC, 1);
-    struct object *object =
-        is_heaps_turn ? sample_bump(thread, size) : sample_new(thread, vtable, size, row);
-    return with_header(object, vtable, length);
+    thread->alloc_limit = thread->alloc_end;
+    return with_header((struct object *)start, vtable, length);
 }
 
 /* At a scattered distance, so that a loop which makes several objects in turn has each sampled. */
 static void schedule_sample(struct thread *thread)
 {
-    size_t distance = (thread->samples * UINT32_C(0x9e3779b9)) >> (32 - SAMPLE_DISTANCE_BITS);
+    size_t distance = (thread->refills * UINT32_C(0x9e3779b9)) >> (32 - SAMPLE_DISTANCE_BITS);
     if (distance < (size_t)(thread->alloc_end - thread->alloc_top))
         thread->alloc_limit = thread->alloc_top + distance;
 }

@@ -47,7 +47,8 @@ void timing_class_subject(const struct class *class);
 #define TIMING_SET(gauge, value) rt_timing_gauge_set(vm_counters[gauge], (int64_t)(value))
 #define TIMING_THREAD_NAME(name) rt_timing_thread_name(name)
 #define TIMING_SAMPLE_BEGIN() rt_timing_sample_begin()
-#define TIMING_SAMPLE_END(index, begin) rt_timing_sample_end(index, begin)
+#define TIMING_SAMPLE_LENGTH(begin) (rt_timing_now() - (begin))
+#define TIMING_SAMPLE_ADD(index, length) rt_timing_sample_add(index, length)
 #define TIMING_SAMPLE_SKIP(index, runs) rt_timing_sample_skip(index, (int64_t)(runs))
 
 #else
@@ -58,7 +59,8 @@ void timing_class_subject(const struct class *class);
 #define TIMING_SET(gauge, value) ((void)(value))
 #define TIMING_THREAD_NAME(name) ((void)(name))
 #define TIMING_SAMPLE_BEGIN() 0
-#define TIMING_SAMPLE_END(index, begin) ((void)(index), (void)(begin))
+#define TIMING_SAMPLE_LENGTH(begin) (begin)
+#define TIMING_SAMPLE_ADD(index, length) ((void)(index), (void)(length))
 #define TIMING_SAMPLE_SKIP(index, runs) ((void)(index), (void)(runs))
 
 #endif
