@@ -67,6 +67,7 @@ VM_SOURCE_FILES = \
 	src/vm/runtime/options.c \
 	src/vm/runtime/options.h \
 	src/vm/runtime/park.c \
+	src/vm/runtime/park.h \
 	src/vm/runtime/stack-trace.c \
 	src/vm/runtime/stack-trace.h \
 	src/vm/runtime/strings.c \

@@ -19,6 +19,7 @@ tests_vm_runtime_runtime_test_SOURCES = $(SUITE_MAIN) \
 	tests/vm/runtime/fixture.h \
 	tests/vm/runtime/heap-test.c \
 	tests/vm/runtime/linker-test.c \
+	tests/vm/runtime/options-test.c \
 	tests/vm/runtime/parser-test.c
 tests_vm_runtime_runtime_test_CPPFLAGS = $(VM_CPPFLAGS) $(SUITE_CPPFLAGS)
 tests_vm_runtime_runtime_test_CFLAGS = $(VM_CFLAGS)

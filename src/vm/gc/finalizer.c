@@ -2,13 +2,20 @@
 
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include "runtime/park.h"
+
+#include <errno.h>
+
+#define PATIENCE_NS 200000000
 
 /* Never held across a safepoint. A blocked thread reads the counts under it, but no object. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static struct list watched;
 static struct list queue;
-static size_t unfinished; /* Those queued, and the one whose finalizer runs. */
+static atomic_size_t queued_count;
+static atomic_size_t finished_count;
+static size_t stalled_at = SIZE_MAX; /* The count of finished ones at which a wait last gave up. */
 static atomic_bool is_started;
 
 static struct object *take_next(struct thread *thread)
@@ -38,7 +45,7 @@ static void run_finalizers(struct thread *thread)
         exception_clear(thread);
 
         pthread_mutex_lock(&lock);
-        if (--unfinished == 0)
+        if (++finished_count == queued_count)
             pthread_cond_broadcast(&changed);
         pthread_mutex_unlock(&lock);
     }
@@ -55,16 +62,47 @@ bool finalizer_watch(struct thread *thread, struct object *object)
     return false;
 }
 
-void finalizers_await(struct thread *thread)
+bool finalizers_are_used(void)
 {
-    if (thread->body == run_finalizers)
+    return is_started;
+}
+
+size_t finalizers_queued_ever(void)
+{
+    return queued_count;
+}
+
+/* The caller holds the lock. Returns false if no finalizer has returned meanwhile. */
+static bool await_progress(void)
+{
+    size_t before = finished_count;
+    struct timespec deadline = time_from_now(CLOCK_REALTIME, PATIENCE_NS);
+    if (pthread_cond_timedwait(&changed, &lock, &deadline) == ETIMEDOUT)
+        stalled_at = before;
+    return finished_count != stalled_at;
+}
+
+static void await_queue(struct thread *thread, bool is_patient)
+{
+    if (finished_count == queued_count || thread->body == run_finalizers)
         return;
     thread_block(thread);
     pthread_mutex_lock(&lock);
-    while (unfinished > 0 && is_started)
-        pthread_cond_wait(&changed, &lock);
+    bool is_moving = finished_count != stalled_at;
+    while (finished_count < queued_count && is_started && (is_moving || is_patient))
+        is_moving = await_progress();
     pthread_mutex_unlock(&lock);
     thread_unblock(thread);
+}
+
+void finalizers_await(struct thread *thread)
+{
+    await_queue(thread, true);
+}
+
+void finalizers_catch_up(struct thread *thread)
+{
+    await_queue(thread, false);
 }
 
 void finalizers_visit_queue(root_visitor *visit, void *context)
@@ -85,7 +123,7 @@ void finalizers_queue_unreachable(bool (*is_live)(const struct object *object))
     }
     if (kept < watched.count)
         pthread_cond_broadcast(&changed);
-    unfinished += watched.count - kept;
+    queued_count += watched.count - kept;
     watched.count = kept;
     pthread_mutex_unlock(&lock);
 }

@@ -11,6 +11,13 @@ bool finalizer_watch(struct thread *thread, struct object *object);
 /* Runtime.runFinalization(): waits for the finalizers of all objects that are queued. */
 void finalizers_await(struct thread *thread);
 
+/* The same for a thread that needs memory. It may hold a lock that a finalizer wants, so this gives
+ * up when none of them has returned for a while. */
+void finalizers_catch_up(struct thread *thread);
+
+bool finalizers_are_used(void);
+size_t finalizers_queued_ever(void);
+
 /* For the collector. The sweep updates the watched and the queued alike. */
 void finalizers_visit_queue(root_visitor *visit, void *context);
 void finalizers_queue_unreachable(bool (*is_live)(const struct object *object));

@@ -1,6 +1,7 @@
 #include "gc/heap.h"
 
 #include "gc/collector.h"
+#include "gc/finalizer.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
 #include "runtime/timing.h"
@@ -29,6 +30,8 @@ static struct {
     uint8_t *other_base; /* With collect_always: where the next collection moves everything. */
     size_t size;
     size_t max;
+    size_t live;    /* What the last collection left. */
+    size_t reserve; /* HEAP_RESERVE, or 0 from an OutOfMemoryError until there is room again. */
     unsigned collections;
 } heap;
 
@@ -47,6 +50,7 @@ bool heap_init(size_t initial_size, size_t max_size, bool collect_always)
     heap.other_base = collect_always ? heap.base + span : NULL;
     heap.max = max_size & ~(size_t)(OBJECT_ALIGNMENT - 1);
     heap.size = align_up(initial_size < heap.max ? initial_size : heap.max, OBJECT_ALIGNMENT);
+    heap.reserve = HEAP_RESERVE;
     /* A short program stays within the first small pages; a longer one saves most of its faults. */
     madvise(heap.base + HUGE_PAGE, span - HUGE_PAGE, MADV_HUGEPAGE);
     TIMING_SET(COUNTER_HEAP_SIZE, heap.size);
@@ -113,6 +117,7 @@ static void pause_and_collect(struct thread *leader)
     }
     heap.base = destination;
     heap.top = destination + live;
+    heap.live = live;
     world_resume();
 }
 
@@ -130,7 +135,9 @@ static void collect(struct thread *thread, enum vm_counter reason, size_t needed
     int64_t start = vm_options.verbose_gc ? vm_uptime() : 0;
     TIMING_SET(COUNTER_HEAP_USED, before);
     pause_and_collect(thread);
-    if (needed <= heap.max - used())
+    if (heap.live + 2 * HEAP_RESERVE <= heap.max)
+        heap.reserve = HEAP_RESERVE;
+    if (heap.live + needed + heap.reserve <= heap.max)
         grow(needed);
     TIMING_COUNT(COUNTER_COLLECTIONS, 1);
     TIMING_COUNT(reason, 1);
@@ -156,42 +163,88 @@ struct block {
     size_t dirty_size; /* The part at its start that has been used before. */
 };
 
+static size_t room_below(size_t limit)
+{
+    size_t ceiling = heap.max - heap.reserve;
+    limit = limit < ceiling ? limit : ceiling;
+    return limit > used() ? limit - used() : 0;
+}
+
+/* A dead object with a finalizer outlives one collection. Were the heap full of those, that
+ * collection would free nothing, and the finalizers would have no room to run. So it comes earlier.
+ */
+static size_t room_before_collection(void)
+{
+    size_t halfway = heap.live + align_up((heap.max - heap.live) / 2, OBJECT_ALIGNMENT);
+    if (heap.other_base)
+        return 0;
+    return room_below(finalizers_are_used() && halfway < heap.size ? halfway : heap.size);
+}
+
 /* A large object gets a block of its own, so that no buffer is given up half empty. */
-static size_t block_size_for(size_t size)
+static size_t block_size_for(size_t size, size_t room)
 {
     size_t buffer = (heap.size / BUFFERS_IN_HEAP) & ~(KIB - 1);
     buffer = buffer < LARGEST_BUFFER ? buffer : LARGEST_BUFFER;
     if (heap.other_base || size > buffer / 8)
         return size;
-    return buffer < heap.size - used() ? buffer : heap.size - used();
+    return buffer < room ? buffer : room;
 }
 
-static struct block take_block(struct thread *thread, size_t size)
+static struct block cut_block(size_t size)
 {
-    struct block block = {0};
-    thread_lock(thread, &lock);
-    if (heap.other_base || size > heap.size - used())
-        collect(thread, heap.other_base ? COUNTER_GC_STRESS : COUNTER_GC_HEAP_FULL, size);
-    if (size <= heap.size - used()) {
-        block = (struct block){heap.top, block_size_for(size), (size_t)(heap.untouched - heap.top)};
-        heap.top += block.size;
-        if (heap.top > heap.untouched)
-            heap.untouched = heap.top;
-        else
-            block.dirty_size = block.size;
+    struct block block = {heap.top, size, size};
+    heap.top += size;
+    if (heap.top > heap.untouched) {
+        block.dirty_size = (size_t)(heap.untouched - block.start);
+        heap.untouched = heap.top;
     }
-    pthread_mutex_unlock(&lock);
     return block;
+}
+
+static bool take_block(struct thread *thread, size_t size, bool may_collect, struct block *block)
+{
+    thread_lock(thread, &lock);
+    size_t room = room_before_collection();
+    if (size > room && may_collect) {
+        collect(thread, heap.other_base ? COUNTER_GC_STRESS : COUNTER_GC_HEAP_FULL, size);
+        room = room_below(heap.size);
+    }
+    if (size <= room)
+        *block = cut_block(block_size_for(size, room));
+    pthread_mutex_unlock(&lock);
+    return size <= room;
+}
+
+static bool find_block(struct thread *thread, size_t size, struct block *block)
+{
+    if (take_block(thread, size, false, block))
+        return true;
+    finalizers_catch_up(thread);
+    size_t queued_before = finalizers_queued_ever();
+    if (take_block(thread, size, true, block))
+        return true;
+    if (finalizers_queued_ever() == queued_before)
+        return false;
+    finalizers_catch_up(thread);
+    return take_block(thread, size, true, block);
+}
+
+static void *run_out_of_memory(struct thread *thread)
+{
+    thread_lock(thread, &lock);
+    heap.reserve = 0;
+    pthread_mutex_unlock(&lock);
+    throw_error(thread, "java/lang/OutOfMemoryError", "Java heap space");
+    return NULL;
 }
 
 void *heap_allocate(struct thread *thread, size_t size)
 {
     RT_TIMING_ZONE(RT_TIMING_GC_ALLOC);
-    struct block block = take_block(thread, size);
-    if (!block.start) {
-        throw_error(thread, "java/lang/OutOfMemoryError", "Java heap space");
-        return NULL;
-    }
+    struct block block;
+    if (!find_block(thread, size, &block))
+        return run_out_of_memory(thread);
     memset(block.start, 0, block.dirty_size);
     TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
     TIMING_COUNT(COUNTER_ALLOCATED_BYTES, size);

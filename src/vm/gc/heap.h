@@ -4,6 +4,10 @@
 
 #include "runtime/thread.h"
 
+/* The end of the heap is kept back until an OutOfMemoryError, for its stack trace and its handler.
+ */
+#define HEAP_RESERVE ((size_t)128 << 10)
+
 struct heap_usage {
     size_t used;
     size_t size; /* What may be used before the next collection. */

@@ -9,6 +9,7 @@
 #include "runtime/monitor.h"
 
 #include "runtime/exception.h"
+#include "runtime/park.h"
 #include "runtime/timing.h"
 #include "util/list.h"
 

@@ -1,4 +1,6 @@
 /* Sleeping and waiting, and the natives of java.lang.Thread. */
+#include "runtime/park.h"
+
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/known.h"
@@ -7,7 +9,6 @@
 
 #include <errno.h>
 #include <sched.h>
-#include <time.h>
 
 #define NANOS_PER_SECOND 1000000000
 #define NANOS_PER_MILLI 1000000
@@ -48,10 +49,10 @@ static bool await_permit(struct thread *thread, const struct timespec *deadline)
     return error != ETIMEDOUT;
 }
 
-static struct timespec time_from_now(int64_t nanoseconds)
+struct timespec time_from_now(clockid_t clock, int64_t nanoseconds)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     time.tv_nsec += nanoseconds % NANOS_PER_SECOND;
     time.tv_sec += nanoseconds / NANOS_PER_SECOND + time.tv_nsec / NANOS_PER_SECOND;
     time.tv_nsec %= NANOS_PER_SECOND;
@@ -60,7 +61,7 @@ static struct timespec time_from_now(int64_t nanoseconds)
 
 void thread_park(struct thread *thread, int64_t nanoseconds)
 {
-    struct timespec deadline = time_from_now(nanoseconds);
+    struct timespec deadline = time_from_now(CLOCK_MONOTONIC, nanoseconds);
     thread_set_status(thread, nanoseconds ? STATUS_TIMED_WAITING : STATUS_WAITING);
     while (!thread->is_notified && !thread_is_interrupted(thread)) {
         if (!await_permit(thread, nanoseconds ? &deadline : NULL))

@@ -13,6 +13,7 @@
 #include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "runtime/options.h"
+#include "runtime/park.h"
 #include "runtime/strings.h"
 #include "runtime/timing.h"
 

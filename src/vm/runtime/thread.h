@@ -56,7 +56,6 @@ struct thread {
     uint8_t *alloc_start; /* Where the bytes begin that have not been counted yet. */
     uint8_t *alloc_end;   /* The buffer's real end. The limit is lower while a sample is due. */
     unsigned refills;
-    unsigned samples;
 
     atomic_bool is_blocked;
     bool is_daemon;
@@ -86,6 +85,9 @@ int thread_start_pthread(size_t stack_size, void *(*run)(void *argument), void *
 /* Makes the java.lang.Thread of a thread that the VM started itself. */
 bool thread_adopt(struct thread *thread, const char *name, bool is_daemon);
 
+/* Ends the sleep or the wait of the thread that runs this java.lang.Thread, if any does. */
+void thread_wake_java(struct object *java_thread);
+
 /* Waits until all spawned threads that are no daemons have ended. */
 void threads_await_others(struct thread *thread);
 
@@ -102,18 +104,6 @@ void safepoint_poll(struct thread *thread);
 void thread_block(struct thread *thread);
 void thread_unblock(struct thread *thread);
 void thread_lock(struct thread *thread, pthread_mutex_t *mutex);
-
-/* The ordinals of java.lang.Thread.State. */
-enum thread_status { STATUS_RUNNABLE = 1, STATUS_BLOCKED, STATUS_WAITING, STATUS_TIMED_WAITING };
-
-void thread_set_status(struct thread *thread, enum thread_status status);
-
-/* Waits until the thread is interrupted, `is_notified` is set or, unless it is 0, the time is up.
- * Whoever brings one of the first two about must then wake the thread. */
-void thread_park(struct thread *thread, int64_t nanoseconds);
-void thread_wake(struct thread *thread);
-void thread_wake_java(struct object *java_thread);
-bool thread_is_interrupted(const struct thread *thread);
 
 /* For recursion in C: throws StackOverflowError and returns false when the stack runs low. */
 bool thread_check_stack(struct thread *thread);

@@ -57,9 +57,17 @@ void expect_error(const char *class_name)
     exception_clear(thread);
 }
 
+uint32_t random_below(uint32_t bound)
+{
+    static uint64_t state = 2026;
+    state = state * UINT64_C(6364136223846793005) + 1;
+    return (uint32_t)(state >> 33) % bound;
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("runtime");
+    add_options_tests(suite);
     add_parser_tests(suite);
     add_linker_tests(suite);
     add_heap_tests(suite);

@@ -23,6 +23,10 @@ struct class *define(struct class_writer *writer, uint16_t flags);
 /* Checks that this error is pending, and clears it. */
 void expect_error(const char *class_name);
 
+/* The same sequence in every test. */
+uint32_t random_below(uint32_t bound);
+
+void add_options_tests(Suite *suite);
 void add_parser_tests(Suite *suite);
 void add_linker_tests(Suite *suite);
 void add_heap_tests(Suite *suite);

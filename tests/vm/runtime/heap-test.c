@@ -51,13 +51,6 @@ static size_t compare(struct array *node, struct model_node *expected)
     return size;
 }
 
-static uint32_t random_below(uint32_t bound)
-{
-    static uint64_t state = 2026;
-    state = state * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)(state >> 33) % bound;
-}
-
 static struct array *new_node(struct model_node *twin, int32_t edge_count)
 {
     struct array *node = new_references(edge_count);
@@ -111,7 +104,8 @@ START_TEST(the_heap_grows_to_its_maximum_and_recovers)
         chain = link;
     }
     expect_error("java/lang/OutOfMemoryError");
-    ck_assert_uint_eq(count, 6 * MIB / array_size(sizeof chain, 2));
+    ck_assert_uint_eq(count, (6 * MIB - HEAP_RESERVE) / array_size(sizeof chain, 2));
+    ck_assert_ptr_nonnull(array_new_primitive(thread, TYPE_BYTE, HEAP_RESERVE / 2));
 
     chain = NULL;
     struct array *bytes = array_new_primitive(thread, TYPE_BYTE, 5 * MIB);

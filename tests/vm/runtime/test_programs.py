@@ -22,6 +22,13 @@ class Programs(VmCase):
     def test_exhaustion(self):
         self.check("Exhaustion", options=["-Xmx4m"])
 
+    def test_a_full_heap_leaves_room_for_finalizers_and_handlers(self):
+        javac(self.dir, PROGRAMS / "Pressure.java")
+        result = self.rtvm("-Xmx4m", "Pressure")
+        self.assertRegex(result.stdout, r"^0 failures, caught in Pressure.fill\(Pressure.java:")
+        self.assert_fails(result, 'Exception in thread "main" java.lang.OutOfMemoryError: '
+                                  "Java heap space\n\tat Pressure.fill(")
+
     def test_loaders(self):
         self.check("Loaders")
 
