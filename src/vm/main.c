@@ -8,12 +8,14 @@
 #include "runtime/timing.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define SIGNAL_STATUS_BASE 128
+#define C_HEAP_STEP (32 << 20)
 
 static void print_version(FILE *file)
 {
@@ -76,6 +78,8 @@ static int run(void)
 {
     sigset_t signals = block_ending_signals();
     signal(SIGPIPE, SIG_IGN);
+    /* Or else glibc grows a thread's heap by a system call for each page. */
+    mallopt(M_TOP_PAD, C_HEAP_STEP);
     timing_init();
     TIMING_THREAD_NAME("launcher");
     char *error = timing_configure(&vm_options);

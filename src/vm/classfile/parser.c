@@ -103,6 +103,13 @@ static bool read_super_name(struct parser *parser, const struct symbol **name)
     return (*name)->text[0] != '[' || parser_fail(parser, "Bad superclass name");
 }
 
+/* A supertype is looked for before the format checks have seen its name. */
+static bool check_supertype_name(struct parser *parser, const struct symbol *name)
+{
+    return verify_is_class_name(name) ||
+           parser_fail(parser, "Illegal class name \"%s\"", name->text);
+}
+
 static bool set_up_class(struct parser *parser)
 {
     struct class *class = parser->class;
@@ -112,7 +119,8 @@ static bool set_up_class(struct parser *parser)
                            "%s is not a class because access_flag ACC_MODULE is set",
                            file_name(parser));
     const struct symbol *super = NULL;
-    if (!read_own_name(parser) || !read_super_name(parser, &super))
+    if (!read_own_name(parser) || !read_super_name(parser, &super) ||
+        (super && !check_supertype_name(parser, super)))
         return false;
 
     class->interface_count = read_count(parser, 2);
@@ -120,7 +128,7 @@ static bool set_up_class(struct parser *parser)
         ARENA_NEW(&parser->descriptors.scratch, const struct symbol *, class->interface_count);
     for (unsigned i = 0; i < class->interface_count; i++) {
         interfaces[i] = read_class_name(parser, "interface");
-        if (!interfaces[i])
+        if (!interfaces[i] || !check_supertype_name(parser, interfaces[i]))
             return false;
     }
     return load_supertypes(parser->thread, class, super, interfaces);
@@ -153,8 +161,10 @@ static const struct {
 
 static bool run_phases(struct parser *parser)
 {
+    RT_TIMING_ZONE(phases[0].timer);
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
-        RT_TIMING_ZONE(phases[i].timer);
+        if (i > 0)
+            RT_TIMING_NEXT(phases[i].timer);
         if (!phases[i].run(parser))
             return false;
         if (parser->is_truncated)

@@ -35,8 +35,10 @@ static bool link_supertypes(struct thread *thread, const struct class *class)
 
 static bool run_phases(struct linkage *linkage)
 {
+    RT_TIMING_ZONE(phases[0].timer);
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
-        RT_TIMING_ZONE(phases[i].timer);
+        if (i > 0)
+            RT_TIMING_NEXT(phases[i].timer);
         if (!phases[i].run(linkage))
             return false;
     }

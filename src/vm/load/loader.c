@@ -225,7 +225,7 @@ struct class *class_load(struct thread *thread, struct loader *loader, const str
         return class;
     if (!exception_pending(thread))
         throw_error(thread, error, "%s", name->text);
-    else if (exception_is(thread, "java/lang/ClassNotFoundException"))
+    else if (loader != &boot_loader && exception_is(thread, "java/lang/ClassNotFoundException"))
         throw_with_cause(thread, error, name->text);
     return NULL;
 }

@@ -76,7 +76,9 @@ static void open_boot_path(const char *class_library)
     const char *start = vm_options.boot_class_path ? vm_options.boot_class_path : class_library;
     const char *end = vm_options.boot_class_path_end;
     char *list = vm_format("%s%s%s", start, end ? ":" : "", end ? end : "");
-    boot_loader_set_path(open_path(list, true), vm_options.compile_all ? app_class_path : NULL);
+    struct class_path *path = open_path(list, true);
+    class_path_freeze(path);
+    boot_loader_set_path(path, vm_options.compile_all ? app_class_path : NULL);
     free(list);
 }
 

@@ -144,6 +144,18 @@ START_TEST(a_name_is_defined_once)
 }
 END_TEST
 
+START_TEST(loading_with_no_stack_left_fails_cleanly)
+{
+    uintptr_t real_end = thread->stack_end;
+    thread->stack_end = (uintptr_t)__builtin_frame_address(0);
+    ck_assert_ptr_null(class_load_boot(thread, "java/util/ArrayList"));
+    ck_assert(!exception_is(thread, "java/lang/LinkageError"));
+    expect_error("java/lang/StackOverflowError");
+    thread->stack_end = real_end;
+    ck_assert_ptr_nonnull(class_load_boot(thread, "java/util/ArrayList"));
+}
+END_TEST
+
 void add_linker_tests(Suite *suite)
 {
     TCase *group = add_vm_case(suite, "linker");
@@ -153,5 +165,6 @@ void add_linker_tests(Suite *suite)
     tcase_add_test(group, subclass_tests_hold_beyond_the_display);
     tcase_add_test(group, arrays_are_covariant_in_references_only);
     tcase_add_test(group, only_a_finalize_with_a_body_makes_a_finalizer);
+    tcase_add_test(group, loading_with_no_stack_left_fails_cleanly);
     tcase_add_test(group, a_name_is_defined_once);
 }
