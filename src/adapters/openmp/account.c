@@ -11,8 +11,8 @@ enum { CACHE_LINE = 64, FIRST_FRAMES = 16, MAX_TEAM = 1 << 16 };
  * its work as it leaves a barrier. The primary thread reads that after the next barrier, when all
  * have written it, and two slots keep it safe until then. It reads the rest after the last one. */
 struct member {
-    _Alignas(CACHE_LINE) struct region *region; /* NULL: the team has no such thread */
-    int64_t work_ns;                            /* CPU time in the current phase, less its waits */
+    _Alignas(CACHE_LINE) struct region *region;
+    int64_t work_ns; /* CPU time in the current phase, less its waits */
     _Atomic int64_t phase_work_ns[2];
     uint64_t phase;
     int64_t arrival_ns; /* wall time, put off by the tasks that it runs from the closing barrier */
@@ -21,8 +21,10 @@ struct member {
 struct region {
     const struct construct *construct;
     unsigned capacity;
-    _Atomic unsigned size;
-    int outer_frames; /* of the primary thread */
+
+    /* The rest is the primary thread's own. */
+    _Alignas(CACHE_LINE) unsigned size;
+    int outer_frames;
     int64_t start_ns;
     int64_t imbalance_ns;
     struct member members[];
@@ -32,6 +34,7 @@ static PER_THREAD struct {
     struct frame *frames;
     int count, capacity;
     int64_t charged_until_ns;
+    struct region *spare; /* the last that it led: aligned memory is slow to get */
 } self;
 
 static pthread_key_t cleanup_key;
@@ -44,15 +47,16 @@ static int64_t wall_now(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static void free_frames(void *frames)
+static void clean_up(void *frames)
 {
     free(frames);
+    free(self.spare);
     memset(&self, 0, sizeof self);
 }
 
 static void make_cleanup_key(void)
 {
-    has_cleanup_key = pthread_key_create(&cleanup_key, free_frames) == 0;
+    has_cleanup_key = pthread_key_create(&cleanup_key, clean_up) == 0;
 }
 
 static bool grow_frames(void)
@@ -204,45 +208,46 @@ void wait_end(void)
     drop_frames(self.count - 1);
 }
 
+static struct region *allocate_region(unsigned capacity)
+{
+    struct region *region = self.spare;
+    self.spare = NULL;
+    size_t size = sizeof *region + capacity * sizeof *region->members;
+    if (!region || region->capacity < capacity) {
+        free(region);
+        region = aligned_alloc(CACHE_LINE, size);
+    }
+    return region ? memset(region, 0, size) : NULL;
+}
+
 struct region *region_begin(const struct construct *construct, unsigned threads)
 {
     unsigned capacity = threads < MAX_TEAM ? threads : MAX_TEAM;
-    if (!construct || capacity == 0)
-        return NULL;
-    size_t size = sizeof(struct region) + capacity * sizeof(struct member);
-    struct region *region = aligned_alloc(CACHE_LINE, size);
+    struct region *region = construct && capacity > 0 ? allocate_region(capacity) : NULL;
     if (!region)
         return NULL;
-    memset(region, 0, size);
     region->construct = construct;
     region->capacity = capacity;
     region->outer_frames = self.count;
     return region;
 }
 
-static struct member *join_team(struct region *region, unsigned number)
-{
-    if (number >= region->capacity)
-        return NULL;
-    unsigned size = region->size;
-    while (size <= number && !atomic_compare_exchange_weak(&region->size, &size, number + 1))
-        continue;
-    region->members[number].region = region;
-    return &region->members[number];
-}
-
-struct frame *member_begin(struct region *region, unsigned number)
+struct frame *member_begin(struct region *region, unsigned number, unsigned size)
 {
     /* No runtime says when a worker has left a closing barrier: it is there until now. */
     if (number > 0)
         drop_frames(0);
     struct frame *frame = push_frame(region->construct, region->construct->timer);
-    if (number == 0)
+    if (number == 0) {
         region->start_ns = self.charged_until_ns;
+        region->size = size < region->capacity ? size : region->capacity;
+    }
     if (!frame)
         return NULL;
     frame->task = region;
-    frame->member = join_team(region, number);
+    frame->member = number < region->capacity ? &region->members[number] : NULL;
+    if (frame->member)
+        frame->member->region = region;
     return frame;
 }
 
@@ -293,5 +298,6 @@ void region_end(struct region *region)
     const struct frame *outer = top_frame();
     if (outer && outer->member && region->start_ns && region->start_ns < self.charged_until_ns)
         outer->member->work_ns += self.charged_until_ns - region->start_ns;
-    free(region);
+    free(self.spare);
+    self.spare = region;
 }

@@ -46,7 +46,7 @@ void region_end(struct region *region);
 
 /* Each thread of the team calls these around its implicit task. The second takes the thread to the
  * closing barrier, and does nothing unless the top frame is that task. */
-struct frame *member_begin(struct region *region, unsigned number);
+struct frame *member_begin(struct region *region, unsigned number, unsigned size);
 void member_arrive(const struct region *region);
 
 #endif

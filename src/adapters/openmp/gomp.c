@@ -15,7 +15,8 @@ struct team {
 static void run_member(void *data)
 {
     const struct team *team = data;
-    member_begin(team->region, REAL(team->runtime, omp_get_thread_num)());
+    member_begin(team->region, REAL(team->runtime, omp_get_thread_num)(),
+                 REAL(team->runtime, omp_get_num_threads)());
     team->body(team->data);
     member_arrive(team->region);
 }

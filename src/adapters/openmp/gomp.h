@@ -12,6 +12,7 @@ typedef void gomp_body(void *data);
 typedef void gomp_copy(void *to, void *from);
 
 int omp_get_thread_num(void);
+int omp_get_num_threads(void);
 int omp_get_max_threads(void);
 int omp_in_final(void);
 

@@ -62,13 +62,12 @@ static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags,
 static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
                              ompt_data_t *task, unsigned threads, unsigned number, int flags)
 {
-    (void)threads;
     if (endpoint != ompt_scope_begin)
         return;
     task->ptr = NULL;
     if (flags & ompt_task_initial || !parallel || !parallel->ptr)
         return;
-    struct frame *frame = member_begin(parallel->ptr, number);
+    struct frame *frame = member_begin(parallel->ptr, number, threads);
     if (frame && number == 0)
         frame->place = forking_place;
 }

@@ -33,6 +33,7 @@
     X(GOMP_taskwait_depend) \
     X(GOMP_taskgroup_end) \
     X(omp_get_thread_num) \
+    X(omp_get_num_threads) \
     X(omp_get_max_threads) \
     X(omp_in_final) \
     X(__kmpc_fork_call) \
