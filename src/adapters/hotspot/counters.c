@@ -42,7 +42,7 @@ static const struct source {
     {ROW_BOOT_FILES, "sun.cls.sysClassLoadTime", NULL},
     {ROW_BOOT_ARCHIVE, "sun.cls.sharedClassLoadTime", "java.cls.sharedLoadedClasses"},
     {ROW_SAFEPOINT_SYNC, "sun.rt.safepointSyncTime", "sun.rt.safepoints"},
-    {ROW_SAFEPOINT_TOTAL, "sun.rt.safepointTime", "sun.rt.safepoints"},
+    {ROW_SAFEPOINT_STOPPED, "sun.rt.safepointTime", "sun.rt.safepoints"},
 };
 
 /* The JVM's variables that hold the bounds of the counters' memory. */
@@ -132,11 +132,19 @@ void counters_feed_rows(void)
     int64_t frequency = read_counter("sun.os.hrt.frequency");
     if (frequency <= 0)
         return;
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+    int64_t safepoint_ns = 0;
+    for (const struct source *source = sources; source < sources + sizeof sources / sizeof *sources;
+         source++) {
         /* A counter that stays at zero is one that this JVM does not keep, or has no work for. */
-        int64_t ticks = read_counter(sources[i].time);
-        if (ticks > 0)
-            row_set(sources[i].row, (int64_t)((long double)ticks * 1e9L / frequency),
-                    read_counter(sources[i].count));
+        int64_t ticks = read_counter(source->time);
+        if (ticks <= 0)
+            continue;
+        int64_t ns = (int64_t)((long double)ticks * 1e9L / frequency);
+        row_set(source->row, ns, read_counter(source->count));
+        if (row_total(source->row) == ROW_SAFEPOINT_TOTAL)
+            safepoint_ns += ns;
     }
+    /* The one total for which HotSpot has no counter. */
+    if (safepoint_ns > 0)
+        row_set(ROW_SAFEPOINT_TOTAL, safepoint_ns, read_counter("sun.rt.safepoints"));
 }

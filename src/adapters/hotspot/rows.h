@@ -41,6 +41,7 @@
     X(BOOT_ARCHIVE, "boot.archive", "classes from the shared archive", NONE) \
     X(PAUSES, "pauses", "GC pauses", NONE) \
     X(SAFEPOINT_SYNC, "safepoint.sync", "safepoints: stopping the threads", SAFEPOINT_TOTAL) \
+    X(SAFEPOINT_STOPPED, "safepoint.stopped", "safepoints: all stopped", SAFEPOINT_TOTAL) \
     X(SAFEPOINT_TOTAL, "safepoint.total", "total in safepoints", NONE)
 /* clang-format on */
 

@@ -115,7 +115,9 @@ class HotSpot(Case):
         self.assertGreaterEqual(longest, 0.95 * max(pauses) * MS)
         self.assertLessEqual(longest, max(safepoints))
         self.assertAlmostEqual(jvm.rows["safepoint.total"]["count"], len(safepoints), delta=3)
-        self.assertAlmostEqual(jvm.wall("safepoint.total") / sum(safepoints), 1, delta=0.3)
+        self.assertAlmostEqual(jvm.wall("safepoint.total") / sum(safepoints), 1, delta=0.1)
+        self.assertAlmostEqual(jvm.wall("safepoint.sync") + jvm.wall("safepoint.stopped"),
+                               jvm.wall("safepoint.total"), delta=2)
 
     def check_classes(self, jvm):
         parts = ["class.app_loaders", "class.parse", "class.verify", "class.link",
@@ -124,10 +126,10 @@ class HotSpot(Case):
         self.assertGreater(jvm.wall("boot.files"), 0)
         self.assertLess(jvm.rows["class.parse"]["count"], jvm.figure("classes"))
 
-    def check_javac(self, collector):
-        flags = [f"-XX:+Use{collector}GC", "-Xmx96m", "-XX:+CITime",
+    def check_javac(self, collector, part):
+        flags = [f"-XX:+Use{collector}GC", "-Xmx256m", "-Xmn16m", "-XX:+CITime",
                  "-XX:-UseDynamicNumberOfCompilerThreads"]
-        jvm = Run(self, flags, "javac", *javac_arguments(self.dir))
+        jvm = Run(self, flags, "javac", *javac_arguments(self.dir, part))
         self.check_cpu_rows(jvm)
         self.check_compilers(jvm)
         self.check_pauses(jvm)
@@ -138,17 +140,17 @@ class HotSpot(Case):
         return jvm
 
     def test_javac_under_serial(self):
-        jvm = self.check_javac("Serial")
+        jvm = self.check_javac("Serial", "java/nio")
         self.assertEqual({row for row in jvm.rows if row.startswith("gc.")},
                          {"gc.vm_thread", "gc.total"})
 
     def test_javac_under_parallel(self):
-        jvm = self.check_javac("Parallel")
+        jvm = self.check_javac("Parallel", "java/nio")
         self.assertLater(jvm.cpu("gc.workers"), jvm.threads_ns("GC Thread#"))
         self.assertNotIn("gc.marking", jvm.rows)
 
     def test_javac_under_g1(self):
-        jvm = self.check_javac("G1")
+        jvm = self.check_javac("G1", "")
         self.assertLater(jvm.cpu("gc.workers"), jvm.threads_ns("GC Thread#"))
         self.assertLater(jvm.cpu("gc.marking"), jvm.threads_ns("G1 (?:Conc#|Main Marker)"))
         self.assertLater(jvm.cpu("gc.service"), jvm.threads_ns("G1 Service"))
@@ -170,7 +172,8 @@ class HotSpot(Case):
         self.assertNotIn("gc.workers", jvm.rows)
 
     def test_compiler_threads_that_end_early_keep_their_time(self):
-        jvm = Run(self, ["-XX:CICompilerCount=8", "-Xmx256m"], "retire", *javac_arguments(self.dir))
+        jvm = Run(self, ["-XX:CICompilerCount=8", "-Xmx256m"], "retire",
+                  *javac_arguments(self.dir, "java/nio"))
         self.check_cpu_rows(jvm)
         for compiler in "c1", "c2":
             self.assertGreaterEqual(jvm.cpu(f"jit.{compiler}"),
