@@ -14,7 +14,7 @@ public final class Demo {
     public static void main(String[] args) throws Exception {
         System.out.println("A little work for every part of the VM.\n");
         drawMandelbrot();
-        countPrimes(5_000_000);
+        countPrimes(20_000_000);
         growTrees(16);
         differentiate();
         rankWords();
@@ -38,7 +38,7 @@ public final class Demo {
 
     private static String mandelbrotRow(double imaginary) {
         String shades = "   ..,:-=+*#%";
-        int limit = 100_000;
+        int limit = 300_000;
         StringBuilder row = new StringBuilder();
         for (int column = 0; column < 72; column++) {
             double real = column / 25.0 - 2.15;
@@ -69,7 +69,7 @@ public final class Demo {
     private static void growTrees(int depth) {
         Tree keeper = Tree.ofDepth(depth);
         long nodes = 0;
-        for (int i = 0; i < 100; i++)
+        for (int i = 0; i < 400; i++)
             nodes += Tree.ofDepth(depth - 1).size();
         System.out.printf("Garbage   %,d nodes made and dropped, while %,d stayed alive%n", nodes,
                 keeper.size());

@@ -3,10 +3,11 @@
 
 #include <math.h>
 
-#define UNARY_FUNCTIONS(X)                                                                       \
-    X(sqrt)                                                                                      \
-    X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(exp) X(expm1) \
-        X(log) X(log10) X(log1p) X(floor) X(ceil) X(rint)
+// clang-format off
+#define UNARY_FUNCTIONS(X)                                                            \
+    X(sqrt) X(cbrt) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh)      \
+    X(tanh) X(exp) X(expm1) X(log) X(log10) X(log1p) X(floor) X(ceil) X(rint)
+// clang-format on
 
 #define DEFINE_UNARY(name)                    \
     NATIVE(math_##name)                       \

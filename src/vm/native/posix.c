@@ -37,9 +37,7 @@ static void free_text(char **text)
     free(*text);
 }
 
-/* Declares a C copy of a string argument, for the rest of the scope. */
-#define PATH(name, argument) \
-    __attribute__((cleanup(free_text))) char *name = string_to_utf8((argument).ref)
+#define FREED_AT_SCOPE_END __attribute__((cleanup(free_text)))
 
 static union value outcome(long result)
 {
@@ -77,7 +75,7 @@ static int system_flags(int flags)
 
 NATIVE(posix_open)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     int flags = args[1].i;
     thread_block(thread);
     long file = TEMP_FAILURE_RETRY(open(path, system_flags(flags), flags & PRIVATE ? 0600 : 0666));
@@ -134,7 +132,7 @@ NATIVE(posix_available)
 
 NATIVE(posix_stat)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     struct stat facts;
     if (fstatat(AT_FDCWD, path, &facts, args[1].i ? 0 : AT_SYMLINK_NOFOLLOW) < 0)
         return outcome(-1);
@@ -147,26 +145,26 @@ NATIVE(posix_stat)
 
 NATIVE(posix_access)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     return outcome(access(path, args[1].i));
 }
 
 NATIVE(posix_make_directory)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     return outcome(mkdir(path, (mode_t)args[1].i));
 }
 
 NATIVE(posix_remove)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     return outcome(remove(path));
 }
 
 NATIVE(posix_rename)
 {
-    PATH(from, args[0]);
-    PATH(to, args[1]);
+    FREED_AT_SCOPE_END char *from = string_to_utf8(args[0].ref);
+    FREED_AT_SCOPE_END char *to = string_to_utf8(args[1].ref);
     return outcome(rename(from, to));
 }
 
@@ -182,7 +180,7 @@ static int is_real_entry(const struct dirent *entry)
 
 NATIVE(posix_list)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     struct dirent **entries;
     int count = scandir(path, &entries, is_real_entry, NULL);
     if (count < 0)
@@ -206,7 +204,7 @@ NATIVE(posix_list)
 
 NATIVE(posix_real_path)
 {
-    PATH(path, args[0]);
+    FREED_AT_SCOPE_END char *path = string_to_utf8(args[0].ref);
     char *real = realpath(path, NULL);
     union value result = string_or_null(thread, real);
     free(real);
