@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -114,6 +115,13 @@ public class Concurrency extends Show {
         refused(() -> stuck.get(1, TimeUnit.MILLISECONDS));
         show(stuck.cancel(true), stuck.isCancelled(), stuck.isDone());
         refused(stuck::get);
+        Thread main = Thread.currentThread();
+        pool.execute(() -> {
+            never.countDown();
+            LockSupport.unpark(main);
+        });
+        while (never.getCount() > 0)
+            LockSupport.park();
         attempt(() -> pool.submit(() -> Integer.parseInt("x")).get());
         attempt(()
                         -> pool.invokeAny(

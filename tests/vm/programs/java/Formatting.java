@@ -1,10 +1,14 @@
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.text.DecimalFormat;
+import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.Formatter;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
-/** String.format and printf. */
+/** String.format, printf and DecimalFormat. */
 public class Formatting extends Show {
     static void each(String formats, Object... values) {
         for (String format : formats.split("\\|"))
@@ -22,6 +26,14 @@ public class Formatting extends Show {
         each("%a", 1.0, -0.3);
         each("%s|%8s|%-8S|%.2s|%b|%5B|%h|%c|%d|%f", "text", null, true, 'c', 65, new ArrayList<>());
         each("%|%q|%-d|%.2d|%#d|%,x|%+s|%-05d|%+ d|%2$s|%s %s|%5%|%n|%.f", 1);
+        for (String pattern :
+                List.of("#.000000000", "0.00", "#.##", "#", "$#,##0.0#", "000", "0.0%")) {
+            NumberFormat format = new DecimalFormat(pattern);
+            show(pattern,
+                    Stream.of(0, 0.5, 0.125, 1.005, -0.001, -1234567.891, 1e20, Long.MIN_VALUE)
+                            .map(format::format)
+                            .toList());
+        }
         System.out.printf("%2$s %1$s %<s %s %s%n", "a", "b");
         System.out.format(Locale.ROOT, "%5.1f%%%n", 99.95);
         show("%s=%d".formatted("n", 1), new Formatter().format("%03d", 7).format("!"));

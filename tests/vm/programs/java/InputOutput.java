@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.CharArrayWriter;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.io.PushbackReader;
 import java.io.StreamTokenizer;
 import java.io.StringReader;
 import java.io.Writer;
@@ -67,6 +69,11 @@ public class InputOutput extends Show {
         show(lines.lines().toList(), lines.readLine());
         lines.close();
         attempt(lines::readLine);
+        PushbackReader back = new PushbackReader(new StringReader("bc"));
+        CharArrayWriter copy = new CharArrayWriter();
+        back.unread(back.read() - 1);
+        attempt(() -> back.transferTo(copy));
+        show(copy, copy.size());
         StreamTokenizer tokens =
                 new StreamTokenizer(new StringReader("x1 = -2.5 + 'a b' / comment\n7"));
         while (tokens.nextToken() != StreamTokenizer.TT_EOF)
