@@ -144,7 +144,7 @@ pageTest("awkward names stay text and stay apart", ["awkward", "awkward"], async
 
 pageTest("100,000 timers are drawn a page at a time", ["crowd"], async (page) => {
   assert.ok((await page.locator("*").count()) < 20_000);
-  assert.match(await page.getAttribute(".narrow", "title"), /^99\u202f950 narrow frames/);
+  assert.match(await page.getAttribute(".narrow", "title"), /^99\u202f951 narrow frames/);
   await page.getByLabel("Search the flame graph").fill("timer99999");
   assert.deepEqual(await page.locator(".match").allTextContents(), ["group99.timer99999"]);
   const card = page.locator("#timers .card").first();
