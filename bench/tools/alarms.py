@@ -43,7 +43,7 @@ def measure(command: str, workload: str, turns: int, runs: int, comparisons: int
 
 
 def main() -> None:
-    command, workload = map(os.path.abspath, sys.argv[1:3])
+    command, workload = (os.path.abspath(path) for path in sys.argv[1:3])
     comparisons = int(sys.argv[3]) if len(sys.argv) > 3 else 40
     print("| runs a side | same program: any row listed | `--fail-over 5%` fails "
           f"| one row with {SLOWED_PERCENT}% more work: found |\n|---|--:|--:|--:|")

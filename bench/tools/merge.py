@@ -33,7 +33,7 @@ def merge(command: str, folder: Path, count: int) -> tuple[float, int]:
 
 
 def main() -> None:
-    command, workload = map(os.path.abspath, sys.argv[1:])
+    command, workload = (os.path.abspath(path) for path in sys.argv[1:])
     report = subprocess.run([command, "run", "-f", "json", "-o", "-", workload], check=True,
                             capture_output=True, text=True).stdout
     process = str(json.loads(report)["process"])

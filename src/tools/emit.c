@@ -27,13 +27,18 @@ bool wants_colour(FILE *file)
     return is_screen(file) && !(refusal && *refusal);
 }
 
-static int write_page(FILE *file, const void *data)
+static void write_plain_page(struct rtt_sink *out, const void *data)
 {
     const struct job *job = data;
-    struct rtt_sink out = {.drain = rtt_drain_to_file, .target = file};
-    job->write(&(struct page){&out, wants_colour(file)}, job->data);
+    job->write(&(struct page){out, false}, job->data);
+}
+
+static int write_to_stream(FILE *stream, const struct job *job)
+{
+    struct rtt_sink out = {.drain = rtt_drain_to_file, .target = stream};
+    job->write(&(struct page){&out, wants_colour(stream)}, job->data);
     int error = rtt_sink_flush(&out);
-    return fflush(file) != 0 && !error ? errno : error;
+    return fflush(stream) != 0 && !error ? errno : error;
 }
 
 /* The stream that the path stands for, or NULL for a file. */
@@ -48,8 +53,8 @@ bool emit(const char *path, FILE *otherwise, page_writer *write, const void *dat
 {
     struct job job = {write, data};
     FILE *stream = stream_of(path, otherwise);
-    int error = stream ? write_page(stream, &job)
-                       : rtt_replace_file(path, &(struct rtt_content){write_page, &job});
+    int error = stream ? write_to_stream(stream, &job)
+                       : rtt_replace_file(path, &(struct rtt_content){write_plain_page, &job});
     return !error || fail("cannot write %s: %s", stream ? "the output" : path, strerror(error));
 }
 
@@ -67,8 +72,7 @@ bool is_format(const struct rtt_format *format, const char *name)
 
 static void write_with_runs(struct rtt_report *top, const struct stored_report *stored)
 {
-    rtt_put_json_report(top, true);
-    top->out->used--; /* Takes back the closing brace. */
+    rtt_put_json_members(top, true);
     rtt_put(top->out, ",\n \"runs\": [");
     for (int i = 0; i < stored->run_count; i++) {
         rtt_put(top->out, i > 0 ? ",\n" : "\n");

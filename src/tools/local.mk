@@ -1,5 +1,5 @@
 COMMAND_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/src/tools $(JANSSON_CFLAGS) \
-	-DADAPTER_FOLDER='"$(pkglibdir)"'
+	-DCOMMAND_VERSION='"$(VERSION)"' -DADAPTER_FOLDER='"$(pkglibdir)"'
 
 # Link with -static: the command uses the inside of the library, which the shared one hides.
 COMMAND_LIBS = libcommand.la librt-timing.la $(JANSSON_LIBS) -lm

@@ -13,7 +13,7 @@ static int dispatch(const struct options *options)
     if (options->wants_help)
         print_help(options->command);
     else if (options->wants_version)
-        puts("rt-timing " PACKAGE_VERSION);
+        puts("rt-timing " COMMAND_VERSION);
     else
         return commands[options->command](options);
     return fflush(stdout) == 0 || fail("standard output: %s", strerror(errno)) ? STATUS_OK

@@ -15,7 +15,8 @@ GCC = (DATA / "gcc.log").read_text()
 GCC_OLD, GCC_DETAILS = GCC.split("new.cc")
 GCC_WALL = (DATA / "gcc-wall.log").read_text()
 VERSION_1 = (DATA / "version-1.json").read_text(encoding="utf-8")
-NOISE = 'make[1]: Entering directory\n{\n  took 12 usec to link {"a": 1} {"b\nint f() {\n'
+NOISE = ('make[1]: Entering directory\nExecution times (seconds): 3\n{\n'
+         '  took 12 usec to link {"a": 1} {"b\nint f() {\n')
 
 
 def each_line(text, change):
@@ -254,6 +255,7 @@ class Gcc(CommandCase):
     def test_mixed_output_of_parallel_compilers_is_refused(self):
         lines = GCC_WALL.splitlines(keepends=True)
         self.refuse("".join(lines[:3] + lines + lines[3:]), "in:4: .*make -O")
+        self.refuse("".join(line + line for line in lines), "in:4: .*make -O")
         self.refuse("".join(lines[:2] + [lines[2][:52] + lines[3]] + lines[4:]), "in:3: .*make -O")
 
     def test_real_compilers(self):

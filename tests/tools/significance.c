@@ -58,8 +58,9 @@ static void simulate(const struct scenario *scenario, double slowdown, int compa
                         .count = scenario->rows,
                         .run_count = scenario->old_runs + scenario->new_runs};
     double *p = new_array(rows.count, sizeof *p);
+    rows.figures = new_array(rows.count, rows.run_count * sizeof *rows.figures);
     for (int i = 0; i < rows.count; i++)
-        rows.rows[i].times = new_array(rows.run_count, sizeof(int64_t));
+        rows.rows[i].times = rows.figures + (size_t)i * rows.run_count;
 
     *first_alarms = *other_alarms = 0;
     while (comparisons-- > 0) {

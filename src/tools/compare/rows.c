@@ -60,7 +60,7 @@ static void gather_names(struct rows *rows, rt_timing_snapshot *const *runs)
 
 static void add_empty_row(struct rows *rows, struct row row)
 {
-    row.times = new_array(2 * (size_t)rows->run_count, sizeof *row.times);
+    row.times = rows->figures + 2 * (size_t)rows->count * rows->run_count;
     row.counts = row.times + rows->run_count;
     rows->rows[rows->count++] = row;
 }
@@ -113,8 +113,6 @@ static void drop_idle_and_unknown(struct rows *rows)
         rows->left_out += !is_known && (has_time || !is_ever_known);
         if (has_time && is_known)
             rows->rows[kept++] = rows->rows[i];
-        else
-            free(rows->rows[i].times);
     }
     rows->count = kept;
 }
@@ -125,7 +123,9 @@ void rows_build(struct rows *rows, rt_timing_snapshot *const *runs, int run_coun
     *rows = (struct rows){.run_count = run_count};
     gather_names(rows, runs);
     const rt_timing_snapshot *names = rows->names;
-    rows->rows = new_array((size_t)names->timer_count + names->task_count, sizeof *rows->rows);
+    size_t count = (size_t)names->timer_count + names->task_count;
+    rows->rows = new_array(count, sizeof *rows->rows);
+    rows->figures = new_array(count, 2 * sizeof *rows->figures * run_count);
     for (int i = 0; i < names->timer_count; i++)
         add_empty_row(rows,
                       (struct row){.name = names->timers[i].name, .label = names->timers[i].label});
@@ -142,8 +142,7 @@ void rows_build(struct rows *rows, rt_timing_snapshot *const *runs, int run_coun
 
 void rows_free(struct rows *rows)
 {
-    for (int i = 0; i < rows->count; i++)
-        free(rows->rows[i].times);
+    free(rows->figures);
     free(rows->rows);
     rt_timing_snapshot_free(rows->names);
 }

@@ -23,7 +23,10 @@ struct rows {
     struct row *rows;
     int count, run_count;
     int left_out; /* rows that some run had disabled, or has no such figure for */
+
+    /* What the rows point into. */
     rt_timing_snapshot *names;
+    int64_t *figures;
 };
 
 /* Rows that are zero in every run are not among them. */

@@ -17,7 +17,7 @@ struct cacao_reader {
 
 /* Each returns the table that ends there, or NULL. A failure is left in the source. */
 rt_timing_snapshot *cacao_read_line(struct cacao_reader *reader, struct source *source,
-                                    const char *line);
+                                    const char *text);
 rt_timing_snapshot *cacao_read_end(struct cacao_reader *reader, struct source *source);
 
 #endif

@@ -15,6 +15,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define MIXED_HINT "if the output of parallel compilers is mixed, build with make -O or ninja"
+
 enum { MAX_COLUMNS = 3, MAX_ROWS = 1 << 16 };
 
 enum gcc_kind { ORDINARY, PHASE, OVERLAP, CHILD, TOTAL };
@@ -300,6 +302,9 @@ static bool check_row(struct gcc_reader *reader, struct source *source, const st
     if (reader->time_columns && row->time_columns != reader->time_columns)
         return source_fail(source, source->number,
                            "this row of the GCC report has other columns than those above it");
+    if (row->kind == PHASE && find_timer(reader->report, row->name) >= 0)
+        return source_fail(source, source->number, "a second \"%s\" in one GCC report; " MIXED_HINT,
+                           row->name);
     if (has_lost_its_end(reader->report, row))
         return source_fail(source, source->number, "this row of the GCC report is truncated");
     if (row->figures.time_ns < 0 || row->figures.wall_ns < 0)
@@ -326,8 +331,6 @@ static rt_timing_snapshot *read_row(struct gcc_reader *reader, struct source *so
     reader->last_timer = row->kind == ORDINARY ? timer : -1;
     return NULL;
 }
-
-#define MIXED_HINT "if the output of parallel compilers is mixed, build with make -O or ninja"
 
 static void begin_report(struct gcc_reader *reader, struct source *source, int prefix_words)
 {
@@ -385,7 +388,7 @@ rt_timing_snapshot *gcc_read_line(struct gcc_reader *reader, struct source *sour
 
 void gcc_read_end(struct gcc_reader *reader, struct source *source)
 {
-    if (reader->report)
+    if (reader->report && (reader->time_columns || source->number <= reader->first_line + 1))
         source_fail(source, source->number,
                     "the GCC report of line %ld is truncated: it has no TOTAL", reader->first_line);
     rt_timing_snapshot_free(reader->report);

@@ -161,9 +161,9 @@ static void read_node(struct reading *reading, const struct value *entry)
                    earlier);
     if (!value_ok(entry))
         return;
+    reading->nodes = grow_array(reading->nodes, entry->index, sizeof *reading->nodes);
     if (earlier >= 0)
         path.parent = reading->nodes[earlier];
-    reading->nodes = grow_array(reading->nodes, entry->index, sizeof *reading->nodes);
     reading->nodes[entry->index] = rtt_snapshot_add_path(reading->snapshot, &path);
     if (reading->nodes[entry->index] < 0)
         out_of_memory();

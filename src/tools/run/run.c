@@ -87,9 +87,20 @@ static bool emit_to(const struct series *series, const char *path, const struct 
                        &(struct rendering){report, format, series->options.operands[0]});
 }
 
+/* How often to pass on the reports of a running program, or 0. One on a signal may come any time.
+ */
+static int64_t publishing_interval(const struct series *series)
+{
+    if (!writes_to_file(series))
+        return 0;
+    if (series->options.interval_ns)
+        return series->options.interval_ns;
+    return getenv("RT_TIMING_SIGNAL") ? RTT_SECOND : 0;
+}
+
 static void wait_and_publish(const struct series *series, struct child *child)
 {
-    int64_t interval_ns = writes_to_file(series) ? series->options.interval_ns : 0;
+    int64_t interval_ns = publishing_interval(series);
     while (!child_wait(child, interval_ns)) {
         struct report_sum sum;
         bool ok = scratch_collect(&sum) && (!sum.count || emit_to(series, series->options.output,

@@ -110,11 +110,13 @@ static void write_heading(const struct page *page, const struct view *view)
              view->has_ended ? ", and the process has ended" : "");
     end_line(page, view);
 
-    rtt_putf(page->out, "%s %s: the process used %s of a CPU; %s of that time was in no zone",
+    rtt_putf(page->out, "%s %s: the process used %s of a CPU",
              view->change == latest ? "In its first" : "In the last",
              rtt_duration(now->elapsed_ns).text,
-             rtt_share(now->process_cpu_ns, now->elapsed_ns, 1).text,
-             rtt_share(now->unattributed_ns, now->cpu_ns, 1).text);
+             rtt_share(now->process_cpu_ns, now->elapsed_ns, 1).text);
+    if (latest->node_count > 0)
+        rtt_putf(page->out, ", and %s outside zones",
+                 rtt_share(now->unattributed_ns, now->elapsed_ns, 1).text);
     end_line(page, view);
     end_line(page, view);
 }

@@ -3,10 +3,11 @@
 #include "output/destination.h"
 #include "output/path.h"
 #include "output/trigger.h"
-#include "report/report.h"
+#include "report/format.h"
 #include "start.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,6 +18,8 @@ struct output_file {
     char folder[PATH_MAX]; /* what a relative pattern is relative to */
     char pattern[PATH_MAX];
     struct rtt_destination destination;
+    pid_t writer;
+    pid_t owner;           /* the ancestor whose name this is, until the first report; or 0 */
     int broken;            /* why the name cannot be used at all, or 0 */
     int warned_error;      /* a periodic report must not repeat its warning */
     int announced_attempt; /* the same for an alternative name */
@@ -52,10 +55,11 @@ __attribute__((constructor)) static void output_note_first_folder(void)
     errno = saved;
 }
 
-static int output_write_report(FILE *file, const void *data)
+static void output_write_report(struct rtt_sink *out, const void *data)
 {
+    static const struct rtt_report_options plain = {0};
     const struct output_report *report = data;
-    return rtt_report_write(report->snapshot, file, report->format, NULL);
+    report->format->write(&(struct rtt_report){out, report->snapshot, &plain});
 }
 
 /* NULL only for a name that no format has. */
@@ -111,18 +115,26 @@ static void output_tell_outcome(struct output_file *file, int error)
     }
 }
 
+/* The child of a fork leaves the name to its parent, unless that has gone, as a daemon's does. */
+static int output_write(struct output_file *file, const rt_timing_snapshot *snapshot)
+{
+    if (!file->broken && file->owner && (kill(file->owner, 0) == 0 || errno == EPERM))
+        file->broken = rtt_destination_step_aside(&file->destination);
+    file->owner = 0;
+    if (file->broken)
+        return file->broken;
+    struct output_report report = {snapshot, file->format};
+    return rtt_destination_write(&file->destination,
+                                 &(struct rtt_content){output_write_report, &report});
+}
+
 static void output_write_all(void)
 {
     rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
     for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
         struct output_file *file = &output_files[kind];
-        if (!atomic_load(&file->is_ready))
-            continue;
-        struct output_report report = {snapshot, file->format};
-        struct rtt_content content = {output_write_report, &report};
-        int error = snapshot ? file->broken : ENOMEM;
-        output_tell_outcome(file,
-                            error ? error : rtt_destination_write(&file->destination, &content));
+        if (atomic_load(&file->is_ready))
+            output_tell_outcome(file, snapshot ? output_write(file, snapshot) : ENOMEM);
     }
     rt_timing_snapshot_free(snapshot);
 }
@@ -133,6 +145,7 @@ static void output_choose_path(struct output_file *file, struct rtt_job job)
     file->broken = rtt_path_expand(path, file->folder, file->pattern);
     if (!file->broken)
         file->broken = rtt_destination_open(&file->destination, path, job);
+    file->writer = getpid();
     file->warned_error = file->announced_attempt = 0;
 }
 
@@ -197,9 +210,9 @@ void rtt_output_forked(void)
         if (!atomic_load(&file->is_ready))
             continue;
         rtt_destination_close(&file->destination);
+        if (!file->owner && !strstr(file->pattern, "%p"))
+            file->owner = file->writer;
         output_choose_path(file, file->destination.job);
-        if (!file->broken && !strstr(file->pattern, "%p"))
-            file->broken = rtt_destination_step_aside(&file->destination);
     }
     if (atomic_load(&output_is_armed))
         rtt_trigger_forked();

@@ -6,18 +6,11 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 /* How long to wait for a FIFO's reader or for another writer, and for a reader that has stalled. */
 enum { STREAM_PATIENCE_MS = 1000, STREAM_STALL_MS = 10000, STREAM_RETRY_MS = 2 };
-
-struct stream_target {
-    int descriptor;
-    pid_t writer;
-    int error;
-};
 
 static int stream_await_room(int descriptor)
 {
@@ -25,41 +18,18 @@ static int stream_await_room(int descriptor)
     return poll(&request, 1, STREAM_STALL_MS) == 0 ? ETIMEDOUT : 0;
 }
 
-static ssize_t stream_put(void *cookie, const char *bytes, size_t size)
+static int stream_drain(void *target, const char *bytes, size_t length)
 {
-    struct stream_target *target = cookie;
-    /* The child of a fork inherits the buffer of a report under way, and flushes it at its exit. */
-    if (target->writer != getpid())
-        return (ssize_t)size;
-
-    for (size_t done = 0; done < size && !target->error;) {
-        ssize_t written = write(target->descriptor, bytes + done, size - done);
+    int descriptor = *(const int *)target, error = 0;
+    for (size_t done = 0; done < length && !error;) {
+        ssize_t written = write(descriptor, bytes + done, length - done);
         if (written >= 0)
             done += written;
         else if (errno == EAGAIN)
-            target->error = stream_await_room(target->descriptor);
+            error = stream_await_room(descriptor);
         else if (errno != EINTR)
-            target->error = errno;
+            error = errno;
     }
-    return (ssize_t)size;
-}
-
-static int stream_put_content(int descriptor, const struct rtt_content *content)
-{
-    /* Not on the stack, which the child of a fork may have given to a new thread by its exit. */
-    struct stream_target *target = malloc(sizeof *target);
-    FILE *file =
-        target ? fopencookie(target, "w", (cookie_io_functions_t){.write = stream_put}) : NULL;
-    if (!file) {
-        free(target);
-        return ENOMEM;
-    }
-    *target = (struct stream_target){.descriptor = descriptor, .writer = getpid()};
-    int error = content->write(file, content->data);
-    fclose(file);
-    if (target->error)
-        error = target->error;
-    free(target);
     return error;
 }
 
@@ -76,6 +46,8 @@ static void stream_discard_signal(int number, const sigset_t *pending_before)
 
 int rtt_stream_write(int descriptor, const struct rtt_content *content)
 {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     sigset_t fatal, mask, pending;
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGPIPE);
@@ -83,11 +55,14 @@ int rtt_stream_write(int descriptor, const struct rtt_content *content)
     pthread_sigmask(SIG_BLOCK, &fatal, &mask);
     sigpending(&pending);
 
-    int error = stream_put_content(descriptor, content);
+    struct rtt_sink out = {.drain = stream_drain, .target = &descriptor};
+    content->write(&out, content->data);
+    int error = rtt_sink_flush(&out);
 
     if (error == EPIPE || error == EFBIG)
         stream_discard_signal(error == EPIPE ? SIGPIPE : SIGXFSZ, &pending);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    pthread_setcancelstate(cancel_state, NULL);
     return error;
 }
 

@@ -1,12 +1,12 @@
-/* Writing to a descriptor without harm to the host: no signal, and no endless wait. */
+/* Writing to a descriptor without harm to the host: no signal, and no endless wait. There is no
+ * FILE, whose lock or buffer a fork could catch in use. Results are 0 or an errno value. */
 #ifndef RTT_STREAM_H
 #define RTT_STREAM_H
 
-#include <stdio.h>
+#include "report/sink.h"
 
-/* What to write. Like the calls below, `write` returns 0 or an errno value. */
 struct rtt_content {
-    int (*write)(FILE *file, const void *data);
+    void (*write)(struct rtt_sink *out, const void *data);
     const void *data;
 };
 

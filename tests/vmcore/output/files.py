@@ -160,6 +160,12 @@ class OnePath(HostCase):
         self.assertEqual(totals(self.dir / "r.json"), {"before": 1, "after": 3})
         self.assertIn([("child", 2)], self.all_reports())
 
+    def test_daemon_inherits_the_name(self):
+        process = self.start("zone parent 1 daemon zone daemon 2 pause", "r.json")
+        process.wait()
+        self.assertEqual(self.finish(process), "")
+        self.assertEqual(totals(self.dir / "r.json"), {"daemon": 2})
+
     def test_forked_child_has_its_own_process_id(self):
         result = self.host("zone parent 1 fork zone child 2 exit 0", "%p.json")
         self.assertEqual(result.stderr, "")

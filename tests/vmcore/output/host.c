@@ -138,7 +138,9 @@ static void do_limit_files(char **words)
 static void say_handled(int signal_number)
 {
     (void)signal_number;
-    require(write(STDOUT_FILENO, "handled\n", strlen("handled\n")) > 0, "write");
+    static const char line[] = "handled\n";
+    if (write(STDOUT_FILENO, line, sizeof line - 1) < 0)
+        _exit(SCRIPT_FAILED);
 }
 
 static void do_handle(char **words)
@@ -160,6 +162,12 @@ static void do_vanish(char **words)
 {
     (void)words;
     _exit(0);
+}
+
+static void do_daemon(char **words)
+{
+    (void)words;
+    require(daemon(1, 1) == 0, "daemon");
 }
 
 static void do_leave_thread(char **words)
@@ -189,25 +197,16 @@ static const struct step {
     int words;
     void (*run)(char **words);
 } steps[] = {
-    {"zone", 2, do_zone},
-    {"open", 2, do_open},
-    {"many", 1, do_many},
-    {"count", 2, do_count},
-    {"cacao", 1, do_cacao},
-    {"crowd", 1, do_crowd},
-    {"say", 1, do_say},
-    {"pause", 0, do_pause},
-    {"chdir", 1, do_chdir},
-    {"report", 2, do_report},
-    {"output", 1, do_output},
-    {"limit-files", 1, do_limit_files},
-    {"handle", 1, do_handle},
-    {"raise", 1, do_raise},
-    {"exit", 1, do_exit},
-    {"vanish", 0, do_vanish},
-    {"load", 2, do_load},
-    {"unload", 0, do_unload},
-    {"leave-thread", 0, do_leave_thread},
+    {"zone", 2, do_zone},     {"open", 2, do_open},
+    {"many", 1, do_many},     {"count", 2, do_count},
+    {"cacao", 1, do_cacao},   {"crowd", 1, do_crowd},
+    {"say", 1, do_say},       {"pause", 0, do_pause},
+    {"chdir", 1, do_chdir},   {"report", 2, do_report},
+    {"output", 1, do_output}, {"limit-files", 1, do_limit_files},
+    {"handle", 1, do_handle}, {"raise", 1, do_raise},
+    {"exit", 1, do_exit},     {"vanish", 0, do_vanish},
+    {"daemon", 0, do_daemon}, {"load", 2, do_load},
+    {"unload", 0, do_unload}, {"leave-thread", 0, do_leave_thread},
     {NULL, 0, NULL},
 };
 
