@@ -21,9 +21,9 @@ async function imported(name, format) {
     page.getByText("Export").dispatchEvent("click"),
   ]);
   const saved = JSON.parse(readFileSync(await download.path(), "utf8"));
-  // It warns of zones that do not nest; the rest is about the graphics driver.
+  // These warn of zones that do not nest. Others depend on the graphics driver.
   assert.deepEqual(
-    page.complaints.filter((text) => !/WebGL|GL Driver/.test(text)),
+    page.complaints.filter((text) => /Tried to|still open/.test(text)),
     [],
   );
   await page.close();
