@@ -53,13 +53,13 @@ int rt_timing_set_clock(rt_timing_clock read)
 {
     if (!read)
         return rtt_fail(EINVAL);
-    rtt_lock_registry();
+    rtt_lock_snapshots(); /* A periodic report may be reading the clock already. */
     bool too_late = rtt_records() != NULL;
     if (!too_late) {
         rtt_source = (struct rtt_source){.name = "custom", .custom = read};
         RTT_PUT(start_wall_ns, rtt_source_wall_time());
     }
-    rtt_unlock_registry();
+    rtt_unlock_snapshots();
     return too_late ? rtt_fail(EBUSY) : 0;
 }
 

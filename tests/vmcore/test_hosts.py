@@ -15,6 +15,8 @@ LIBS = BUILD / ".libs"
 class Hosts(Case):
     def build(self, source, *options, probes=True, library=True):
         compiler = os.environ["CXX" if source.endswith(".cc") else "CC"]
+        if compiler == "no":
+            self.skipTest("there is no C++ compiler for this target")
         output = self.dir / f"{source}.{int(probes)}"
         self.succeed(*shlex.split(f"{compiler} {os.environ['CFLAGS']} {os.environ['LDFLAGS']}"),
                      "-Wall", "-Wextra", "-Werror", "-pthread", f"-I{SOURCE}/src/vmcore",

@@ -27,11 +27,21 @@ static struct take_collector {
 static rt_timing_snapshot *take_baseline; /* as of the last reset */
 static unsigned take_forks;
 
-int rt_timing_on_snapshot(void (*collect)(void *data), void *data)
+void rtt_lock_snapshots(void)
 {
     rtt_start();
-    bool done = !collect;
     pthread_mutex_lock(&take_lock);
+}
+
+void rtt_unlock_snapshots(void)
+{
+    pthread_mutex_unlock(&take_lock);
+}
+
+int rt_timing_on_snapshot(void (*collect)(void *data), void *data)
+{
+    bool done = !collect;
+    rtt_lock_snapshots();
     for (struct take_collector *it = take_collectors; it < take_collectors + TAKE_MAX_COLLECTORS;
          it++) {
         if (!collect && it->data == data) {
@@ -43,14 +53,13 @@ int rt_timing_on_snapshot(void (*collect)(void *data), void *data)
             done = true;
         }
     }
-    pthread_mutex_unlock(&take_lock);
+    rtt_unlock_snapshots();
     return done ? 0 : rtt_fail(ENOSPC);
 }
 
 static void take_lock_and_collect(void)
 {
-    rtt_start();
-    pthread_mutex_lock(&take_lock);
+    rtt_lock_snapshots();
     for (int i = 0; i < TAKE_MAX_COLLECTORS; i++)
         if (take_collectors[i].collect)
             take_collectors[i].collect(take_collectors[i].data);
@@ -106,7 +115,7 @@ static rt_timing_snapshot *take_snapshot(bool with_cacao_rows, bool with_timelin
     rt_timing_snapshot *snapshot = take_since_start(with_cacao_rows, with_timeline);
     if (snapshot && take_baseline)
         snapshot = take_less_baseline(snapshot);
-    pthread_mutex_unlock(&take_lock);
+    rtt_unlock_snapshots();
     if (snapshot && take_check_phases(snapshot) && rtt_unknown_names_collect(snapshot))
         return snapshot;
     rt_timing_snapshot_free(snapshot);
@@ -149,7 +158,7 @@ int rt_timing_reset(void)
         rt_timing_snapshot_free(take_baseline);
         take_baseline = baseline;
     }
-    pthread_mutex_unlock(&take_lock);
+    rtt_unlock_snapshots();
     return baseline ? 0 : rtt_fail(ENOMEM);
 }
 
@@ -166,7 +175,7 @@ static bool take_capture(struct rtt_capture *capture, const struct rtt_record *o
     if (only)
         return rtt_capture(capture, only);
     take_lock_and_collect();
-    pthread_mutex_unlock(&take_lock);
+    rtt_unlock_snapshots();
     return rtt_capture(capture, NULL);
 }
 
