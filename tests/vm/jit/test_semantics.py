@@ -1,5 +1,6 @@
 """Java programs that go to the edges of what the compiler has to get right."""
 
+import random
 import resource
 import unittest
 
@@ -52,6 +53,66 @@ def arithmetic_program():
     return ARITHMETIC % ("\n".join(methods), "\n".join(calls))
 
 
+# What may stand in each gap of LOOP, and the choices that make a loop which needs no check.
+LOOP_PARTS = [
+    ["", "n = a.length;", "n = a.length - 1;", "a = new int[n & 7];", "n = b.length;",
+     "n &= 7; a = new int[n];", "a = new int[3];"],
+    ["0", "1", "-1", "n", "n - 1", "a.length", "a.length - 1", "a.length - 2"],
+    ["i < a.length", "i <= a.length", "i < a.length - 1", "i <= a.length - 1", "a.length > i",
+     "i < n", "i <= n", "i >= 0", "i > 0", "i > -2", "i != n", "i < 3", "i <= 3",
+     "i < a.length + 1", "i < n - 0x7fffffff"],
+    ["i++", "i--", "i += 2", "i -= 2", "i += 0x7fffffff", "i -= 0x7fffffff"],
+    ["", "a = b;", "i++;", "n++;", "if (i == 1) a = b;", "if (i == 1) i = n;",
+     "try { s += a[n]; } catch (RuntimeException e) { s++; }"],
+    ["i", "i + 1", "i - 1", "n", "i & 3", "i++", "--i", "2"],
+    ["", "a = b;", "n--;", "i--;", "s += a[i];"],
+]
+SAFE_LOOPS = [["", "1", "i < a.length", "i++", "", "i", ""],
+              ["", "a.length - 1", "i >= 0", "i--", "", "i", ""],
+              ["n = a.length;", "0", "i < n", "i++", "", "i", ""],
+              ["n &= 7; a = new int[n];", "0", "i < n", "i++", "", "i", ""],
+              ["a = new int[3];", "0", "i < 3", "i++", "", "i", ""]]
+LOOP = """static int m%d(int[] a, int[] b, int n) {
+    int s = 0, turns = 0;
+    %s for (int i = %s; %s; %s) { if (++turns > 12) break; %s s += a[%s] + 2; %s }
+    return s;
+}"""
+LOOPS = """
+public class Loops {
+    %s
+    static int call(int method, int[] a, int[] b, int n) {
+        switch (method) { %s default: return 0; }
+    }
+    public static void main(String[] args) {
+        for (int method = 0; method < %d; method++) {
+            long hash = 0;
+            for (int length : new int[] {0, 1, 4})
+                for (int n : new int[] {-1, 0, 2, 5, Integer.MAX_VALUE, Integer.MIN_VALUE})
+                    try {
+                        hash = hash * 31 + call(method, new int[length], new int[2], n);
+                    } catch (ArrayIndexOutOfBoundsException e) {
+                        hash = hash * 31 + e.getMessage().hashCode();
+                    }
+            System.out.println(method + " " + hash);
+        }
+    }
+}
+"""
+
+
+def loops_program(count):
+    """Safe loops with two parts changed. A check that is wrongly removed fails to throw."""
+    chance = random.Random(1)
+    methods = []
+    for number in range(count):
+        parts = list(chance.choice(SAFE_LOOPS))
+        for gap in chance.choices(range(len(parts)), k=2):
+            parts[gap] = chance.choice(LOOP_PARTS[gap])
+        methods.append(LOOP % (number, *parts))
+    cases = [f"case {number}: return m{number}(a, b, n);" for number in range(count)]
+    return LOOPS % ("\n".join(methods), "\n".join(cases), count)
+
+
 class Semantics(Comparison):
     def assert_program_agrees(self, name):
         self.compile(HERE / f"{name}.java")
@@ -60,6 +121,10 @@ class Semantics(Comparison):
     def test_arithmetic(self):
         self.compile_text("Arithmetic", arithmetic_program())
         self.assert_agrees("Arithmetic", option_sets=[[]])
+
+    def test_bounds_of_random_loops(self):
+        self.compile_text("Loops", loops_program(1500))
+        self.assert_agrees("Loops", option_sets=[[]])
 
     def test_calls(self):
         self.assert_program_agrees("Calls")
