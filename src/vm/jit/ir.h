@@ -25,52 +25,52 @@ enum ir_trait {
 };
 
 /* a, b, c and d are the operands, in order. */
-#define IR_OPS(X)                                                                    \
-    X(PARAMETER, PURE) /* The argument at position `offset`. These come first.    */ \
-    X(MOVE, PURE)                                                                    \
-    X(ADD, PURE)                                                                     \
-    X(SUB, PURE)                                                                     \
-    X(MUL, PURE)                                                                     \
-    X(DIV, PURE) /* An integer b is not zero, here and in REM. */                    \
-    X(REM, PURE)                                                                     \
-    X(NEG, PURE)                                                                     \
-    X(SHL, PURE)                                                                     \
-    X(SHR, PURE)                                                                     \
-    X(USHR, PURE)                                                                    \
-    X(AND, PURE)                                                                     \
-    X(OR, PURE)                                                                      \
-    X(XOR, PURE)                                                                     \
-    X(SQRT, PURE)                                                                    \
-    X(ABS, PURE)                                                                     \
-    X(CONVERT, PURE) /* The number a, as the kind of the result. */                  \
-    X(NARROW, PURE)  /* The int a, cut to `type`. */                                 \
-    X(BITCAST, PURE) /* The bits of a, as the kind of the result. */                 \
-    X(COMPARE, PURE) /* -1, 0 or 1; `offset` if a and b are unordered. */            \
-    X(SELECT, PURE)  /* a `condition` b ? c : d */                                   \
-    X(LOAD, PURE)    /* The `type` at a + b * `scale` + `offset`. */                 \
-    X(STORE, 0)      /* Puts c there. */                                             \
-    X(ARRAY_LENGTH, PURE)                                                            \
-    X(FENCE, 0) /* With a `link`, only if its field is volatile. */                  \
-    X(CHECK_NULL, THROWS)                                                            \
-    X(CHECK_ZERO, THROWS)                                                            \
-    X(CHECK_BOUNDS, THROWS) /* Of the array a and the index b. */                    \
-    X(CHECK_STORE, SLOW)    /* That the array a may hold b. */                       \
-    X(CHECK_CAST, SLOW)     /* Of a to the class of `link`. */                       \
-    X(INSTANCE_OF, SLOW)                                                             \
-    X(NEW, SLOW)       /* Of the class a. */                                         \
-    X(NEW_ARRAY, SLOW) /* Of the array class a and the length b. */                  \
-    X(LOCK, SLOW)                                                                    \
-    X(UNLOCK, SLOW)                                                                  \
-    X(LINK, SLOW)    /* The value of `link`, which it resolves if need be. */        \
-    X(POLL, SLOW)    /* A safepoint. */                                              \
-    X(CALL, CALLS)   /* Of `method`, or of the last operand, from `link`. */         \
-    X(CALL_C, CALLS) /* Of `function`. */                                            \
-    X(CATCH, 0)      /* The exception. It opens a landing block. */                  \
-    X(JUMP, 0)       /* This and the rest end a block. */                            \
-    X(BRANCH, 0)     /* To successor 0 if a `condition` b, else to 1. */             \
-    X(SWITCH, 0)     /* To successor n if a is `keys[n]`, else to the last. */       \
-    X(RETURN, 0)                                                                     \
-    X(THROW, THROWS)                                                                 \
+#define IR_OPS(X)                                                                 \
+    X(PARAMETER, PURE) /* The argument at position `offset`. These come first. */ \
+    X(MOVE, PURE)                                                                 \
+    X(ADD, PURE)                                                                  \
+    X(SUB, PURE)                                                                  \
+    X(MUL, PURE)                                                                  \
+    X(DIV, PURE) /* An integer b is not zero, here and in REM. */                 \
+    X(REM, PURE)                                                                  \
+    X(NEG, PURE)                                                                  \
+    X(SHL, PURE)                                                                  \
+    X(SHR, PURE)                                                                  \
+    X(USHR, PURE)                                                                 \
+    X(AND, PURE)                                                                  \
+    X(OR, PURE)                                                                   \
+    X(XOR, PURE)                                                                  \
+    X(SQRT, PURE)                                                                 \
+    X(ABS, PURE)                                                                  \
+    X(CONVERT, PURE) /* The number a, as the kind of the result. */               \
+    X(NARROW, PURE)  /* The int a, cut to `type`. */                              \
+    X(BITCAST, PURE) /* The bits of a, as the kind of the result. */              \
+    X(COMPARE, PURE) /* -1, 0 or 1; `offset` if a and b are unordered. */         \
+    X(SELECT, PURE)  /* a `condition` b ? c : d */                                \
+    X(LOAD, PURE)    /* The `type` at a + b * `scale` + `offset`. */              \
+    X(STORE, 0)      /* Puts c there. */                                          \
+    X(ARRAY_LENGTH, PURE)                                                         \
+    X(FENCE, 0) /* With a `link`, only if its field is volatile. */               \
+    X(CHECK_NULL, THROWS)                                                         \
+    X(CHECK_ZERO, THROWS)                                                         \
+    X(CHECK_BOUNDS, THROWS) /* Of the array a and the index b. */                 \
+    X(CHECK_STORE, SLOW)    /* That the array a may hold b. */                    \
+    X(CHECK_CAST, SLOW)     /* Of a to the class of `link`. */                    \
+    X(INSTANCE_OF, SLOW)                                                          \
+    X(NEW, SLOW)       /* Of the class a. */                                      \
+    X(NEW_ARRAY, SLOW) /* Of the array class a and the length b. */               \
+    X(LOCK, SLOW)                                                                 \
+    X(UNLOCK, SLOW)                                                               \
+    X(LINK, SLOW)    /* The value of `link`, which it resolves if need be. */     \
+    X(POLL, SLOW)    /* A safepoint. */                                           \
+    X(CALL, CALLS)   /* Of `method`, or of the last operand, from `link`. */      \
+    X(CALL_C, CALLS) /* Of `function`. */                                         \
+    X(CATCH, 0)      /* The exception. It opens a landing block. */               \
+    X(JUMP, 0)       /* This and the rest end a block. */                         \
+    X(BRANCH, 0)     /* To successor 0 if a `condition` b, else to 1. */          \
+    X(SWITCH, 0)     /* To successor n if a is `keys[n]`, else to the last. */    \
+    X(RETURN, 0)                                                                  \
+    X(THROW, THROWS)                                                              \
     X(UNREACHABLE, 0)
 
 #define IR_OP_CONSTANT(name, traits) IR_##name,

@@ -13,8 +13,8 @@ struct mapper {
 
 static void add_live(struct mapper *mapper, struct ir_value *value)
 {
-    /* A value without a slot never lives through a call. */
-    if (!ir_is_tracked(value) || value->slot == NO_SLOT || mapper->place[value->id])
+    /* A value without a slot is a constant, or never lives through a call. */
+    if (value->is_pinned || value->slot == NO_SLOT || mapper->place[value->id])
         return;
     mapper->live.items[mapper->live.count++] = value;
     mapper->place[value->id] = mapper->live.count;
