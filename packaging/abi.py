@@ -15,6 +15,7 @@ Node = dict[str, Any]
 
 # Programs make arrays of these, or find them inside other structs, so they cannot grow.
 FIXED_SIZE = ("rt_timing_def", "rt_timing_location")
+PUBLIC_MACRO = r"#define (RT_TIMING_\w*[A-Z0-9])(\(.*?\))? (.*)"
 
 
 def output(*command: object, source: str = "") -> str:
@@ -22,8 +23,9 @@ def output(*command: object, source: str = "") -> str:
                           stdout=subprocess.PIPE).stdout
 
 
-def is_public(name: str) -> bool:
-    return name.lower().startswith("rt_timing_") and not name.endswith("_")
+def is_ours(name: str) -> bool:
+    """Private names count too: the header's inline code compiles them into programs."""
+    return name.lower().startswith("rt_timing_")
 
 
 def members(node: Node, kind: str) -> list[Node]:
@@ -39,7 +41,7 @@ def declarations(header: Path) -> Node:
 def signatures(tree: Node) -> Iterator[str]:
     for kind, word in (("FunctionDecl", "function"), ("TypedefDecl", "typedef")):
         for node in members(tree, kind):
-            if is_public(node["name"]):
+            if is_ours(node["name"]) and node.get("storageClass") != "static":
                 yield f"{word} {node['name']}: {node['type']['qualType']}"
 
 
@@ -47,11 +49,11 @@ def numbers(tree: Node) -> Iterator[tuple[str, str]]:
     """The facts that take a compiler to work out, each as its words and a C expression."""
     for enum in members(tree, "EnumDecl"):
         for constant in members(enum, "EnumConstantDecl"):
-            if is_public(constant["name"]):
+            if is_ours(constant["name"]):
                 yield f"constant {constant['name']}:", constant["name"]
     for struct in members(tree, "RecordDecl"):
         name = struct.get("name", "")
-        for field in members(struct, "FieldDecl") if is_public(name) else []:
+        for field in members(struct, "FieldDecl") if is_ours(name) else []:
             yield (f"field {name}.{field['name']}: {field['type']['qualType']} at",
                    f"offsetof(struct {name}, {field['name']})")
         if name in FIXED_SIZE:
@@ -62,10 +64,10 @@ def macros(header: Path) -> Iterator[tuple[str, str]]:
     """As `numbers`: a macro's value, or how many parameters it takes."""
     for switch, state in (("-DENABLE_RT_TIMING", "on"), ("-UENABLE_RT_TIMING", "off")):
         defined = output("clang", "-xc", "-E", "-dM", switch, header)
-        for name, parameters, body in re.findall(r"#define (\w+)(\(.*?\))? (.*)", defined):
-            if is_public(name) and parameters:
+        for name, parameters, body in re.findall(PUBLIC_MACRO, defined):
+            if parameters:
                 yield f"macro {name}, probes {state}: parameters", str(parameters.count(",") + 1)
-            elif is_public(name) and re.match(r"[-(\d]", body):
+            elif re.match(r"[-(\d]", body):
                 yield f"constant {name}:", name
 
 
@@ -93,11 +95,12 @@ def describe(header: Path, library: Path) -> set[str]:
             *evaluate(header, [*numbers(tree), *macros(header)])}
 
 
-def complaints(facts: set[str], recorded: set[str]) -> list[str]:
+def complaints(facts: set[str], recorded: set[str], header: Path) -> list[str]:
     def named(kind: str) -> set[str]:
         return {re.split(r"[ :@]", fact)[1] for fact in facts if fact.startswith(kind)}
 
     declared, exported = named("function "), named("symbol ")
+    declared |= set(re.findall(r"(\w+)@gottpoff", header.read_text()))  # by inline assembly
     return sorted([f"removed or changed: {fact}" for fact in recorded - facts]
                   + [f"exported but not in the header: {name}" for name in exported - declared]
                   + [f"in the header but not exported: {name}" for name in declared - exported])
@@ -117,7 +120,7 @@ def main() -> int:
     recorded = set(arguments.baseline.read_text().splitlines())
     for fact in sorted(facts - recorded):
         print(f"new, for `make abi-baseline` to record: {fact}")
-    faults = complaints(facts, recorded)
+    faults = complaints(facts, recorded, arguments.header)
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -11,7 +11,7 @@ LIBRARY = BUILD / ".libs/librt-timing.so"
 # Text of the header, what it becomes, and a part of the complaint.
 BREAKING = [
     ("rt_timing_reset(void)", "rt_timing_clear(void)", "function rt_timing_reset"),
-    ("rt_timing_push(int index)", "rt_timing_push(long index)", "function rt_timing_push:"),
+    ("rt_timing_stop(int index)", "rt_timing_stop(long index)", "function rt_timing_stop:"),
     ("(*rt_timing_clock)(int64_t *", "(*rt_timing_clock)(int32_t *", "typedef rt_timing_clock"),
     ("RT_TIMING_NOT_SENT = 8", "RT_TIMING_NOT_SENT = 16", "constant RT_TIMING_NOT_SENT"),
     ("RT_TIMING_UNKNOWN (-1)", "RT_TIMING_UNKNOWN (-2)", "constant RT_TIMING_UNKNOWN"),

@@ -26,3 +26,12 @@ if BUILD_USDT
 librt_timing_la_SOURCES += src/vmcore/backend/usdt.c
 librt_timing_la_CPPFLAGS += -DRTT_WITH_USDT
 endif
+
+# .ci/steps/40-backends lints these.
+PROFILER_FILES = \
+	src/vmcore/backend/itt.c src/vmcore/backend/nvtx.c src/vmcore/backend/usdt.c \
+	src/vmcore/backend/tracy.c src/vmcore/backend/tracy-module.c \
+	tests/vmcore/backend/itt-collector.c tests/vmcore/backend/nvtx-injection.c \
+	tests/vmcore/backend/tracy-receiver.cpp bench/peers/timevar.c bench/peers/tracy.cpp \
+	bench/peers/llvm-timer.cpp bench/peers/llvm-trace.cpp
+LINTED_ELSEWHERE += $(PROFILER_FILES)

@@ -52,6 +52,13 @@ static int compile_in_child(void)
     return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? 0 : 1;
 }
 
+static const char *failure(int error)
+{
+    if (error == ENOTSUP)
+        return "left out";
+    return error == EINVAL ? "unknown" : strerror(error);
+}
+
 int main(int argc, char **argv)
 {
     int harsh = getenv("FORK_AND_PROBE_AT_EXIT") != NULL;
@@ -59,7 +66,7 @@ int main(int argc, char **argv)
         atexit(compile);
     for (int i = 1; i < argc; i++) {
         if (rt_timing_attach_builtin(argv[i]) != 0)
-            printf("%s: %s\n", argv[i], errno == EINVAL ? "unknown" : strerror(errno));
+            printf("%s: %s\n", argv[i], failure(errno));
     }
     compile();
     interleave();

@@ -1,7 +1,5 @@
 """Asking for a back end that is not there."""
 
-import errno
-import os
 import unittest
 
 from harness import BUILD
@@ -33,7 +31,7 @@ class Missing(SceneCase):
         if not left_out():
             self.skipTest("all back ends are built in")
         for name in left_out():
-            self.assertEqual(self.play(name), [f"{name}: {os.strerror(errno.ENOTSUP)}", "done"])
+            self.assertEqual(self.play(name), [f"{name}: left out", "done"])
             (warning,) = self.warnings(name.upper())
             self.assertIn(f"without --enable-{name}", warning)
 
