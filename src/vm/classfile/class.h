@@ -122,8 +122,7 @@ struct line_number {
 };
 
 struct method {
-    /* What a call jumps to. The linker has the compiler set it, and only the compiler changes it.
-     */
+    /* What a call jumps to. The linker sets it, and only the compiler changes it. */
     _Atomic(const void *) entry;
     _Atomic(struct jit_code *) compiled;
 

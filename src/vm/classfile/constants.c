@@ -1,5 +1,4 @@
-/* The constant pool (JVMS 4.4). Entries may refer forwards, so all are read before any is checked.
- */
+/* The constant pool (JVMS 4.4). Entries may refer forwards, so all are read, then checked. */
 #include "classfile/parsing.h"
 
 #define FIRST_VERSION_WITH_HANDLES 51

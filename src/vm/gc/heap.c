@@ -21,8 +21,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Objects lie from `base` to `top`. From `untouched` on, memory is still as zero as it was mapped.
- */
+/* Objects lie from `base` to `top`. From `untouched` on, memory has never been written. */
 static struct {
     uint8_t *base;
     uint8_t *top;
@@ -171,8 +170,7 @@ static size_t room_below(size_t limit)
 }
 
 /* A dead object with a finalizer outlives one collection. Were the heap full of those, that
- * collection would free nothing, and the finalizers would have no room to run. So it comes earlier.
- */
+ * collection would free nothing, and the finalizers would have no room to run. So it is earlier. */
 static size_t room_before_collection(void)
 {
     size_t halfway = heap.live + align_up((heap.max - heap.live) / 2, OBJECT_ALIGNMENT);

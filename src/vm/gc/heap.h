@@ -4,8 +4,7 @@
 
 #include "runtime/thread.h"
 
-/* The end of the heap is kept back until an OutOfMemoryError, for its stack trace and its handler.
- */
+/* Kept back until an OutOfMemoryError, for its stack trace and its handler. */
 #define HEAP_RESERVE ((size_t)128 << 10)
 
 struct heap_usage {

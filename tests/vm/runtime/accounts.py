@@ -68,7 +68,7 @@ def delay(folder, timer, times_the_run):
 
 
 def print_accounts(folder):
-    print("| program | self times + rest | process CPU time at the report | at exit | gap at exit |")
+    print("| program | self times + rest | process CPU at the report | at exit | gap at exit |")
     print("|---|--:|--:|--:|--:|")
     for label, words in (("allocation, 2 threads", ["Work", 50_000_000, "return"]),
                          ("the same with `-Xmx2m`", ["-Xmx2m", "Work", 50_000_000, "return"]),
@@ -79,7 +79,7 @@ def print_accounts(folder):
 
 
 def print_delays(folder):
-    print("| delayed phase | delay | its self time | largest other | rows that show it |")
+    print("| phase | delay | its self time | largest other | rows that show it |")
     print("|---|--:|--:|--:|---|")
     for timer in ENCLOSING_ROWS:
         found = delay(folder, timer, 20)

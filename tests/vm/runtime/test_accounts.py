@@ -22,7 +22,7 @@ class Accounts(VmCase):
 
     def test_a_delay_shows_in_its_phase_and_the_rows_around_it(self):
         for timer, enclosing in ENCLOSING_ROWS.items():
-            found = delay(self.dir, timer, 20)
+            found = delay(self.dir, timer, 10)
             for changes, delayed in ((found.self_change, {timer}),
                                      (found.table_change, {timer} | enclosing)):
                 for name, change in changes.items():

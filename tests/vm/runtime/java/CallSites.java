@@ -4,7 +4,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
-/** Each kind of invokedynamic site that javac writes, with each conversion that it leaves to the VM. */
+/** Each kind of invokedynamic site that javac writes, and each conversion in them. */
 public class CallSites {
     interface Marker {}
 

@@ -58,7 +58,8 @@ public class Loaders {
     }
 
     static Object ask(ClassLoader loader, String name) throws Exception {
-        return ((Supplier<?>) Class.forName(name, true, loader).getConstructor().newInstance()).get();
+        Class<?> type = Class.forName(name, true, loader);
+        return ((Supplier<?>) type.getConstructor().newInstance()).get();
     }
 
     static void show(Attempt attempt) {

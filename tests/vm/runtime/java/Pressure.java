@@ -1,4 +1,4 @@
-/** Goes on in a heap that is full: of objects that wait for their finalizers, and then of live ones. */
+/** Goes on in a heap that is full: of objects that wait for finalizers, then of live ones. */
 public class Pressure {
     static Object[] chain;
     static volatile int failures;

@@ -25,8 +25,11 @@ public class Work {
     public static void main(String[] args) throws InterruptedException {
         int rounds = Integer.parseInt(args[0]);
         Thread helper = new Thread(() -> churn(rounds));
-        helper.start();
-        helper.join();
+        // Under its lock the helper cannot end first, so join takes the same path in every run.
+        synchronized (helper) {
+            helper.start();
+            helper.join();
+        }
         churn(rounds);
         System.gc();
         System.out.println("worked");
