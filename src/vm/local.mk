@@ -120,7 +120,8 @@ libvm_la_LIBADD = $(ZLIB_LIBS) -lm
 # The timing library is linked in, so that rtvm runs from wherever it is, and a probe is a direct call.
 bin_PROGRAMS += rtvm
 rtvm_SOURCES = src/vm/main.c
-rtvm_CPPFLAGS = $(VM_CPPFLAGS) -DCLASSLIB_INSTALL_DIR='"$(CLASSLIB_INSTALL_DIR)"'
+rtvm_CPPFLAGS = $(VM_CPPFLAGS) -DRTVM_VERSION='"$(PACKAGE_VERSION)"' \
+	-DCLASSLIB_INSTALL_DIR='"$(CLASSLIB_INSTALL_DIR)"'
 rtvm_CFLAGS = $(VM_CFLAGS)
 rtvm_LDFLAGS = -static
 rtvm_LDADD = $(VM_LIBS)

@@ -19,7 +19,7 @@
 
 static void print_version(FILE *file)
 {
-    fprintf(file, "rtvm version \"%s\"\n", PACKAGE_VERSION);
+    fprintf(file, "rtvm version \"%s\"\n", RTVM_VERSION);
     fprintf(file, "Compile-only x86-64 VM for class files up to version %d, built %s probes\n",
             NEWEST_CLASS_VERSION, VM_HAS_PROBES ? "with" : "without");
 }

@@ -53,8 +53,7 @@ void writer_load(struct class_writer *writer, const char *type, unsigned slot);
 void writer_return(struct class_writer *writer, const char *type);
 
 /* Emits a branch forwards. Its result, given to writer_land_branch(), makes it go to the next
- * instruction.
- */
+ * instruction. */
 size_t writer_branch(struct class_writer *writer, enum opcode opcode);
 void writer_land_branch(struct class_writer *writer, size_t branch);
 

@@ -185,8 +185,7 @@ static bool bind_method(struct thread *thread, struct class *user, const struct 
     return true;
 }
 
-/* A call of a superclass's method starts its search at the direct superclass, whichever it names.
- */
+/* A call of a superclass's method starts at the direct superclass, whichever it names. */
 static struct method *select_special(const struct class *user, const struct member_ref *ref)
 {
     struct method *method = ref->method;

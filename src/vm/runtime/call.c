@@ -52,8 +52,7 @@ union value call_virtual(struct thread *thread, const char *name, const char *de
     return throw_missing(thread, receiver, name, descriptor);
 }
 
-/* Initialising the class may collect, so this keeps the arguments from `index` on alive meanwhile.
- */
+/* Initialising the class may collect, so this keeps the arguments from `index` on alive. */
 static bool initialize_keeping(struct thread *thread, const struct method *method,
                                union value *args, unsigned index)
 {

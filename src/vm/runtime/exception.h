@@ -10,8 +10,7 @@
 #include "util/memory.h"
 
 /* `class_name` is a literal such as "java/lang/VerifyError", and `format` may be NULL for no
- * message. It replaces any pending exception. All that throw return false, for `return throw...`.
- */
+ * message. It replaces any pending exception. Every throw_ function returns false. */
 bool throw_error(struct thread *thread, const char *class_name, const char *format, ...)
     VM_PRINTF(3, 4);
 bool throw_object(struct thread *thread, struct object *exception);

@@ -25,8 +25,7 @@ int32_t object_identity_hash(struct object *object);
 /* For the collector, before objects move: takes back the monitors that no thread is using. */
 void monitors_sweep(object_forwarder *forward);
 
-/* The `thin_lock` for a new thread, or 0 if there are too many; and its return at the thread's end.
- */
+/* The `thin_lock` for a new thread, or 0 if there are too many; and its later return. */
 uint32_t thin_lock_acquire(void);
 void thin_lock_release(uint32_t thin_lock);
 

@@ -30,8 +30,7 @@ struct object **string_literal(struct thread *thread, const struct symbol *text)
 
 struct object *string_intern(struct thread *thread, struct object *string);
 
-/* For the collector. Literals are roots; other interned strings die when nothing else holds them.
- */
+/* For the collector. Literals are roots; other interned strings are held weakly. */
 void strings_visit_roots(root_visitor *visit, void *context);
 void strings_sweep(object_forwarder *forward);
 

@@ -15,8 +15,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* The stack below `stack_limit` that is kept for C code: the compiler, the loader, the collector.
- */
+/* The stack below `stack_limit` kept for C code: the compiler, the loader, the collector. */
 #define STACK_RESERVE ((size_t)512 << 10)
 
 struct local_root {
@@ -74,8 +73,7 @@ struct thread {
 struct thread *thread_attach(void);
 void thread_detach(struct thread *thread);
 
-/* Starts a pthread that runs `body` for this java.lang.Thread. A stack size of 0 is that of -Xss.
- */
+/* Starts a pthread that runs `body` for this java.lang.Thread. A stack size of 0 means -Xss. */
 bool thread_spawn(struct thread *parent, struct object *java_thread, bool is_daemon,
                   size_t stack_size, void (*body)(struct thread *thread));
 

@@ -70,8 +70,7 @@ void timing_class_subject(const struct class *class);
 /* Registers the timers and counters, on the first call. */
 void timing_init(void);
 
-/* Sets up the reports that the options ask for. Returns NULL, or a message for the caller to free.
- */
+/* Sets up the reports that the options ask for. Returns NULL, or a message to free. */
 char *timing_configure(const struct options *options);
 
 /* Prints the report that goes to stderr at exit, if one was asked for. */
