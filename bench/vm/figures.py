@@ -9,12 +9,10 @@ from pathlib import Path
 import programs
 from measure import Command, Run, interleave, median_with_interval, print_head, print_row
 
-KINDS = {"compute": programs.COMPUTE, "allocation": programs.ALLOCATION, "load": programs.LOAD}
+KINDS = {"compute": programs.COMPUTE, "allocation": programs.ALLOCATION, "load": programs.LOAD,
+         "start and exit alone": ["Hello"]}
 JARS = [Path("/usr/share/java") / f"{name}.jar"
         for name in ("commons-lang3", "guava", "eclipse-ecj")]
-
-# Many short pairs resolve a small difference better than a few long ones.
-OVERHEAD_SIZE = 10
 
 
 def milliseconds(seconds: float) -> str:
@@ -39,8 +37,7 @@ def overhead(options: argparse.Namespace) -> None:
     print_head("program", "kind", "rounds", "without probes", "timing on", "kernel clock")
     every = [(kind, name) for kind, names in KINDS.items() for name in names]
     for kind, name in every:
-        size = programs.FULL_SIZE if kind == "load" else OVERHEAD_SIZE
-        program = ["-cp", options.classes, name, size]
+        program = ["-cp", options.classes, name, programs.FULL_SIZE]
         timed = [options.rtvm, "-XX:+PrintRuntimeTimes", *program]
         plain, fast, kernel = interleave(
             [Command([options.plain_rtvm, *program]), Command(timed, {"RT_TIMING_CLOCK": "fast"}),
@@ -103,7 +100,7 @@ def main() -> None:
     parser.add_argument("--rtvm", required=True)
     parser.add_argument("--plain-rtvm", help="one built with --disable-rt-timing")
     parser.add_argument("--classes", required=True, help="where programs.py put the programs")
-    parser.add_argument("--seconds", type=float, default=50, help="to spend on the overhead")
+    parser.add_argument("--seconds", type=float, default=90, help="to spend on the overhead")
     options = parser.parse_args()
     if "overhead" in options.tables and not options.plain_rtvm:
         parser.error("overhead needs --plain-rtvm")
