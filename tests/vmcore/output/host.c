@@ -3,6 +3,7 @@
 #include <rt-timing.h>
 
 #include <dlfcn.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -109,6 +110,9 @@ static void do_pause(char **words)
     (void)words;
     printf("%ld\n", (long)getpid());
     fflush(stdout);
+    /* ThreadSanitizer delivers a signal during poll, but holds it back during read. */
+    while (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1) < 0)
+        continue;
     char c = 0;
     while (c != '\n' && read(STDIN_FILENO, &c, 1) == 1)
         continue;
