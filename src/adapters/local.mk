@@ -1,6 +1,8 @@
 # The adapters link the shared library, so a host that has probes of its own keeps one account.
+# They find it in the folder above theirs: otherwise every program that they are loaded into would
+# fail to start until someone had run ldconfig.
 ADAPTER_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-ADAPTER_LDFLAGS = -module -avoid-version -shared -Wl,-z,nodelete
+ADAPTER_LDFLAGS = -module -avoid-version -shared -Wl,-z,nodelete -Wl,-rpath,'$$ORIGIN/..'
 
 if BUILD_OPENMP
 pkglib_LTLIBRARIES += librt-timing-openmp.la

@@ -168,8 +168,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
     }
     has_counters = counters_locate((const void *)(*vm)->GetEnv);
     locked(threads_note_main);
+    locked(rows_start);
     if (rt_timing_on_snapshot(before_snapshot, NULL) != 0)
         fprintf(stderr, "rt-timing: the agent cannot feed reports: %s\n", strerror(errno));
-    rt_timing_depth(); /* any probe starts the library, and with it the periodic reports */
     return JNI_OK;
 }

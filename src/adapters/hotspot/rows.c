@@ -45,6 +45,11 @@ static int timer_of(enum row row)
     return fed[row].timer;
 }
 
+void rows_start(void)
+{
+    row_set(ROW_PROCESS, 0, -1);
+}
+
 /* A row only grows. Where a reading is behind, as a remainder may be, a later one catches up. */
 static int64_t advance(int64_t *figure, int64_t reading)
 {

@@ -49,6 +49,10 @@
 enum row { ROW_NONE = -1, HOTSPOT_ROWS(HOTSPOT_ROW_ENUM) ROW_COUNT };
 enum { CPU_ROW_COUNT = ROW_PROCESS + 1 };
 
+/* Makes the row of the whole process, so that its group comes first. That starts the library, and
+ * with it the periodic reports. */
+void rows_start(void);
+
 enum row row_total(enum row row);
 
 /* Brings a row up to a time and a count since the JVM's start; a negative count is not known. The
