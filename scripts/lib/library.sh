@@ -28,7 +28,7 @@ fetch_check() {
     mkdir -p "$folder/lists/partial"
     # shellcheck disable=SC2016 # apt expands these itself
     apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' \
-        "Release: $(source /etc/os-release && echo "$VERSION_CODENAME")" \
+        "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" \
         'Component: main' | head -n 1 >"$folder/sources.list"
     local own=(-qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
