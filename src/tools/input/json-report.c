@@ -197,7 +197,7 @@ static void read_subject(struct reading *reading, const struct value *entry)
 
 static void read_thread(struct reading *reading, const struct value *entry)
 {
-    int64_t id = value_integer(value_member(entry, "id"), INT64_MIN, INT64_MAX);
+    int64_t id = FIGURE(entry, "id");
     rt_timing_thread_stats *thread =
         must(rtt_snapshot_thread(reading->snapshot, id, TEXT(entry, "name")));
     add_figure(&thread->threads, entry, "threads");
