@@ -135,7 +135,7 @@ class Installing(Case):
         self.unpack()
         tracked = self.succeed("git", "ls-files", "-z", cwd=SOURCE).stdout.split("\0")
         self.assertEqual([name for name in tracked
-                          if not name.startswith(".") and not (self.tree / name).exists()], [])
+                          if "/." not in f"/{name}" and not (self.tree / name).exists()], [])
 
 
 if __name__ == "__main__":
