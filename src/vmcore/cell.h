@@ -39,7 +39,10 @@ static inline void rtt_put_text(rtt_cell *cells, size_t count, const char *text,
 {
     for (size_t at = 0; at < count * 8 && at <= length; at += 8) {
         int64_t word = 0;
-        memcpy(&word, text + at, length - at < 8 ? length - at : 8);
+        if (length - at >= 8)
+            memcpy(&word, text + at, 8);
+        else
+            memcpy(&word, text + at, length - at);
         RTT_PUT(cells[at / 8], word);
     }
 }

@@ -16,15 +16,14 @@ static inline uint64_t rtt_hash_number(uint64_t hash, uint64_t number)
 static inline uint64_t rtt_hash_text(const char *text, size_t length)
 {
     uint64_t hash = length;
-    while (length > 0) {
-        uint64_t word = 0;
-        size_t taken = length < sizeof word ? length : sizeof word;
-        memcpy(&word, text, taken);
+    uint64_t word;
+    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
+        memcpy(&word, text, sizeof word);
         hash = rtt_hash_number(hash, word);
-        text += taken;
-        length -= taken;
     }
-    return rtt_hash_number(hash, 0);
+    for (word = 0; length > 0; length--)
+        word = word << 8 | (unsigned char)*text++;
+    return rtt_hash_number(rtt_hash_number(hash, word), 0);
 }
 
 static inline int rtt_ascii_lower(char c)

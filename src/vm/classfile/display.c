@@ -8,11 +8,15 @@ struct name_builder {
 
 static void append_part(struct name_builder *builder, const char *text, size_t length)
 {
-    for (size_t i = 0; i < length && builder->length + 1 < sizeof builder->name.text; i++)
-        builder->name.text[builder->length++] = text[i] == '/' ? '.' : text[i];
+    size_t room = sizeof builder->name.text - 1 - builder->length;
+    length = length < room ? length : room;
+    char *end = builder->name.text + builder->length;
+    for (size_t i = 0; i < length; i++)
+        end[i] = text[i] == '/' ? '.' : text[i];
+    builder->length += length;
 }
 
-static void append(struct name_builder *builder, const char *text)
+static inline void append(struct name_builder *builder, const char *text)
 {
     append_part(builder, text, strlen(text));
 }

@@ -71,11 +71,6 @@ void timing_init(void)
     pthread_once(&once, register_all);
 }
 
-void timing_class_subject(const struct class *class)
-{
-    rt_timing_subject(class_display_name(class).text);
-}
-
 /* The library alone knows its formats, so this has it write a report that nobody reads. */
 static bool is_known_format(const char *format)
 {

@@ -9,7 +9,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct class;
 struct options;
 
 #define VM_TIMERS(X)                                                              \
@@ -39,10 +38,9 @@ enum vm_counter {
 
 extern int vm_timer_base;
 extern int vm_counters[VM_COUNTER_COUNT];
-void timing_class_subject(const struct class *class);
 
 #define VM_HAS_PROBES 1
-#define TIMING_CLASS_SUBJECT(class) timing_class_subject(class)
+#define TIMING_SUBJECT(key) rt_timing_subject(key)
 #define TIMING_COUNT(counter, amount) rt_timing_counter_add(vm_counters[counter], (int64_t)(amount))
 #define TIMING_SET(gauge, value) rt_timing_gauge_set(vm_counters[gauge], (int64_t)(value))
 #define TIMING_THREAD_NAME(name) rt_timing_thread_name(name)
@@ -54,7 +52,7 @@ void timing_class_subject(const struct class *class);
 #else
 
 #define VM_HAS_PROBES 0
-#define TIMING_CLASS_SUBJECT(class) ((void)(class))
+#define TIMING_SUBJECT(key) ((void)0)
 #define TIMING_COUNT(counter, amount) ((void)(counter), (void)(amount))
 #define TIMING_SET(gauge, value) ((void)(value))
 #define TIMING_THREAD_NAME(name) ((void)(name))
@@ -65,6 +63,7 @@ void timing_class_subject(const struct class *class);
 
 #endif
 
+#define TIMING_CLASS_SUBJECT(class) TIMING_SUBJECT(class_display_name(class).text)
 #define TIMING_ZONE(timer) RT_TIMING_ZONE(vm_timer_base + (timer))
 
 /* Registers the timers and counters, on the first call. */

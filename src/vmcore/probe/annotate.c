@@ -35,19 +35,23 @@ static void annotate_zone(bool is_subject, const char *text, va_list *arguments)
         rtt_problem(RTT_NO_ZONE, 0);
     } else if (rtt_frame_is_timed(frame) && (is_subject || frame->tag & ANNOTATE_SHOWN)) {
         /* One byte more than is kept shows whether the cut falls inside a character. */
-        char copy[RT_TIMING_MAX_TEXT + 2] = "";
-        int saved = errno;
-        if (arguments)
-            vsnprintf(copy, sizeof copy, text, *arguments);
-        else
-            memcpy(copy, text, strnlen(text, sizeof copy - 1));
-        errno = saved;
-        size_t length = rtt_cut_length(copy, RT_TIMING_MAX_TEXT);
-        copy[length] = '\0';
+        char copy[RT_TIMING_MAX_TEXT + 2];
+        if (arguments) {
+            int saved = errno;
+            if (vsnprintf(copy, sizeof copy, text, *arguments) < 0)
+                copy[0] = '\0';
+            errno = saved;
+            text = copy;
+        }
+        size_t length = rtt_cut_length(text, RT_TIMING_MAX_TEXT);
+        if (text[length] != '\0') {
+            text = memmove(copy, text, length);
+            copy[length] = '\0';
+        }
         if (is_subject)
-            rtt_begin_subject(record, copy, length);
+            rtt_begin_subject(record, text, length);
         if (frame->tag & ANNOTATE_SHOWN)
-            annotate_show(record, copy, length);
+            annotate_show(record, text, length);
     }
     rtt_leave(record);
 }

@@ -1,6 +1,6 @@
 /* A subject can be costly in two ways: by one long run, or by many short ones. So some of a table's
  * entries are kept for the largest sums so far, and the others take turns by the Space-Saving rule:
- * a newcomer replaces the entry of the lowest rank and inherits that rank, so whatever keeps coming
+ * a newcomer replaces an entry of low rank and inherits that rank, so whatever keeps coming
  * back stays. Only time that was really a subject's own is ever reported. */
 #include "probe/subject.h"
 
@@ -10,6 +10,7 @@
 enum {
     SUBJECT_ENTRIES = RTT_SUBJECTS_PER_TIMER,
     SUBJECT_KEPT = 32,
+    SUBJECT_CONTENDERS = 8,
     SUBJECT_KEY_CELLS = (RT_TIMING_MAX_TEXT + 1) / 8,
     SUBJECT_MAX_TABLES = 256,
     SUBJECT_READ_TRIES = 100
@@ -23,6 +24,9 @@ struct subject_entry {
 
 struct rtt_subject_table {
     atomic_int used;
+    int turn;
+    int64_t least_kept_ns;         /* no kept entry has less */
+    uint8_t tags[SUBJECT_ENTRIES]; /* a byte of each hash, which memchr searches quickly */
     uint64_t hashes[SUBJECT_ENTRIES];
     int64_t ranks[SUBJECT_ENTRIES]; /* of the kept, their own time */
     uint8_t order[SUBJECT_ENTRIES]; /* each place's entry; the kept have the first places */
@@ -61,49 +65,71 @@ static struct rtt_subject_table *subject_table(struct rtt_record *record, int ti
     return table;
 }
 
-static int subject_lowest(const struct rtt_subject_table *table, int from, int to)
+static int subject_lowest(const struct rtt_subject_table *table, int from, int count)
 {
     int lowest = from;
     int64_t rank = table->ranks[from];
-    for (int place = from + 1; place < to; place++) {
-        if (table->ranks[place] < rank) {
-            rank = table->ranks[place];
-            lowest = place;
-        }
+    for (int place = from + 1; place < from + count; place++) {
+        lowest = table->ranks[place] < rank ? place : lowest;
+        rank = table->ranks[place] < rank ? table->ranks[place] : rank;
     }
     return lowest;
 }
 
-/* Returns the place whose entry a newcomer is to replace. */
-static int subject_evict(struct rtt_subject_table *table)
+static void subject_label(struct rtt_subject_table *table, int place, uint64_t hash)
 {
-    int place = subject_lowest(table, SUBJECT_KEPT, SUBJECT_ENTRIES);
-    int kept = subject_lowest(table, 0, SUBJECT_KEPT);
+    table->hashes[place] = hash;
+    table->tags[place] = (uint8_t)hash;
+}
+
+/* The entry that is about to be replaced takes the place of a kept one, if it has cost more. */
+static void subject_keep_if_costly(struct rtt_subject_table *table, int place)
+{
     uint8_t leaving = table->order[place];
     int64_t own_ns = RTT_GET(table->entries[leaving].total_ns);
-    if (own_ns > table->ranks[kept]) {
-        table->order[place] = table->order[kept];
-        table->order[kept] = leaving;
-        table->hashes[kept] = table->hashes[place];
-        table->ranks[kept] = own_ns;
-    }
+    if (own_ns <= table->least_kept_ns)
+        return;
+    int kept = subject_lowest(table, 0, SUBJECT_KEPT);
+    table->least_kept_ns = table->ranks[kept];
+    if (own_ns <= table->least_kept_ns)
+        return;
+    table->order[place] = table->order[kept];
+    table->order[kept] = leaving;
+    table->ranks[kept] = own_ns;
+    subject_label(table, kept, table->hashes[place]);
+}
+
+/* Returns the place whose entry a newcomer is to replace. Looking at a few in turn is enough. */
+static int subject_evict(struct rtt_subject_table *table)
+{
+    int place = subject_lowest(table, SUBJECT_KEPT + table->turn, SUBJECT_CONTENDERS);
+    table->turn = (table->turn + SUBJECT_CONTENDERS) % (SUBJECT_ENTRIES - SUBJECT_KEPT);
+    subject_keep_if_costly(table, place);
     return place;
 }
 
 /* Keys are told apart by 64 bits of hash: among 128 of them, a clash is beyond concern. */
+static int subject_find(const struct rtt_subject_table *table, uint64_t hash)
+{
+    const uint8_t *end = table->tags + RTT_GET(table->used);
+    for (const uint8_t *tag = table->tags; (tag = memchr(tag, (uint8_t)hash, end - tag)); tag++)
+        if (table->hashes[tag - table->tags] == hash)
+            return (int)(tag - table->tags);
+    return -1;
+}
+
 static int subject_place(struct rtt_subject_table *table, const char *key)
 {
     size_t length = strlen(key);
     uint64_t hash = rtt_hash_text(key, length);
-    int used = RTT_GET(table->used);
-    for (int place = 0; place < used; place++)
-        if (table->hashes[place] == hash)
-            return place;
+    int place = subject_find(table, hash), used = RTT_GET(table->used);
+    if (place >= 0)
+        return place;
 
-    int place = used < SUBJECT_ENTRIES ? used : subject_evict(table);
+    place = used < SUBJECT_ENTRIES ? used : subject_evict(table);
     if (used < SUBJECT_ENTRIES)
         table->order[used++] = (uint8_t)place;
-    table->hashes[place] = hash;
+    subject_label(table, place, hash);
     struct subject_entry *entry = &table->entries[table->order[place]];
     rtt_turn_version(&entry->version);
     rtt_put_text(entry->key, SUBJECT_KEY_CELLS, key, length);

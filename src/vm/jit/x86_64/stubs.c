@@ -57,8 +57,9 @@ static void generate_enter(struct assembler *as, struct stub_labels *labels)
     x86_op(as, X86_DOUBLE | X86_SCALAR_STORE, XMM0, x86_at(RDX, WORD));
     x86_op(as, X86_WIDE | X86_LEA, RSP, x86_at(RBP, -ENTRY_LAST_FRAME_SLOT * WORD));
     x86_unary(as, X86_POP, X86_THREAD(jit.last_frame));
-    for (size_t i = COUNT_OF(preserved); i--;)
-        x86_unary(as, X86_POP, x86_register(preserved[i]));
+    /* Not popped: valgrind knows only the short encoding of a pop into a register. */
+    for (size_t i = 0; i < COUNT_OF(preserved); i++)
+        x86_op(as, X86_WIDE | X86_LOAD, preserved[i], x86_at(RBP, -(int32_t)(i + 1) * WORD));
     x86_close_frame(as);
     x86_return(as);
 }
