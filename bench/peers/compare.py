@@ -76,7 +76,7 @@ def print_table(figures: Figures) -> None:
 
 def draw(figures: Figures) -> str:
     columns = [("Cost of an empty zone", "empty", as_ns),
-               ("Error in CPU time when preempted", "preempted", as_percent),
+               ("CPU-time error, preempted", "preempted", as_percent),
                ("Growth over 10 million zones", "memory", as_bytes)]
     panels = [chart.Panel(title, [(abs(row[name]), show(row[name])) for row in figures.values()])
               for title, name, show in columns]
