@@ -94,7 +94,7 @@ static void metric_put_run(struct metric_writer *writer)
          offsetof(rt_timing_totals, unattributed_ns)},
         {METRIC_SECONDS("process_cpu", "CPU time of all threads, timed or not."),
          offsetof(rt_timing_totals, process_cpu_ns)},
-        {{NULL}, 0},
+        {{.name = NULL}, 0},
     };
     static const struct metric_label none[] = {{NULL, NULL}};
     const rt_timing_snapshot *snapshot = writer->snapshot;
@@ -126,7 +126,7 @@ static void metric_put_timers(struct metric_writer *writer)
         {METRIC_SECONDS("probe", "The estimated cost of its probes, included in its time."),
          METRIC_AT(probe_ns)},
         {{"longest_run_seconds", "gauge", true, "Its longest run."}, METRIC_AT(longest_ns)},
-        {{NULL}, 0},
+        {{.name = NULL}, 0},
     };
     for (const struct metric_field *field = fields; field->family.name; field++) {
         for (int i = 0; i < writer->snapshot->timer_count; i++) {
@@ -220,7 +220,7 @@ static void metric_put_tasks(struct metric_writer *writer)
     static const struct metric_field fields[] = {
         {METRIC_COUNT("task_runs", "Runs of a task."), offsetof(rt_timing_task_stats, count)},
         {METRIC_SECONDS("task", "Time of a task."), offsetof(rt_timing_task_stats, total_ns)},
-        {{NULL}, 0},
+        {{.name = NULL}, 0},
     };
     for (const struct metric_field *field = fields; field->family.name; field++) {
         for (int i = 0; i < writer->snapshot->task_count; i++) {
