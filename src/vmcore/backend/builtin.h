@@ -11,7 +11,7 @@ const rt_timing_backend *rtt_nvtx_open(void);
 const rt_timing_backend *rtt_usdt_open(void);
 
 /* What a profiler with no notion of fibers is told at a switch. */
-static inline const char *rtt_fiber_label(uint64_t id, const char *name)
+__attribute__((unused)) static inline const char *rtt_fiber_label(uint64_t id, const char *name)
 {
     if (id == 0)
         return "back to the thread";
