@@ -391,7 +391,7 @@ typedef struct rt_timing_timer_stats {
     const char *label;
     int parent; /* the position of its total in this snapshot, or -1 */
     int enabled;
-    unsigned options; /* RT_TIMING_PHASE */
+    unsigned options; /* test for RT_TIMING_PHASE; other bits are private */
     unsigned roles;
     int64_t count;
     int64_t total_ns;                  /* open at any depth, counted once under recursion */

@@ -82,6 +82,23 @@ START_TEST(a_hosts_own_name_stays_its_own)
 }
 END_TEST
 
+START_TEST(a_hosts_row_may_even_have_a_cacao_label)
+{
+    const rt_timing_def table[] = {{"jit.parse", "parse", 1},
+                                   {"jit.all", "all", RT_TIMING_NO_TOTAL}};
+    zone_for(rt_timing_register(table, 2), 3);
+    ck_assert_str_eq(printed("table"),
+                     "        3000 usec 100% parse\n        3000 usec      all\n\n");
+    ck_assert_ptr_nonnull(strstr(printed("json"), "\"own\""));
+    rt_timing_snapshot *own_only = rt_timing_snapshot_take();
+    zone_for(RT_TIMING_JIT_PARSE, 5);
+    ck_assert_ptr_nonnull(strstr(printed("table"), "3000 usec 100% parse#2\n"));
+    look_at(rt_timing_snapshot_subtract(look(), own_only));
+    rt_timing_snapshot_free(own_only);
+    assert_row("jit.parse", 1, 5, 5);
+}
+END_TEST
+
 enum { MANY = 100000 };
 
 static void *use_many_timers(void *unused)
@@ -194,6 +211,7 @@ void add_timers_tests(Suite *suite)
     tcase_add_test(group, no_row_exceeds_a_total_that_has_a_total);
     tcase_add_test(group, a_bad_table_or_name_is_refused_whole);
     tcase_add_test(group, a_hosts_own_name_stays_its_own);
+    tcase_add_test(group, a_hosts_row_may_even_have_a_cacao_label);
     tcase_add_test(group, threads_make_the_same_many_timers);
     tcase_add_test(group, a_name_is_matched_whole);
     tcase_add_test(group, an_unknown_name_fails_and_still_waits_for_its_timer);

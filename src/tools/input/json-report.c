@@ -115,6 +115,8 @@ static void read_timer(struct reading *reading, const struct value *entry)
         timer->estimated_ns = FIGURE(entry, "estimated_ns");
     timer->enabled = value_flag(value_member(entry, "enabled"), true);
     timer->options = value_flag(value_member(entry, "phase"), false) ? RT_TIMING_PHASE : 0;
+    if (value_flag(value_member(entry, "own"), false))
+        timer->options |= RTT_OWN_LOOKALIKE;
     timer->roles = read_roles(entry);
     read_location(snapshot, &timer->location, value_member(entry, "location"));
     read_histogram(snapshot, (int)entry->index, value_member(entry, "histogram"));

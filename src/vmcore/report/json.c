@@ -125,6 +125,8 @@ static void json_put_timer(struct rtt_sink *out, const rt_timing_snapshot *snaps
     json_figure_field(out, "probe_ns", timer->probe_ns);
     json_flag_field(out, "enabled", timer->enabled);
     json_flag_field(out, "phase", timer->options & RT_TIMING_PHASE);
+    if (timer->options & RTT_OWN_LOOKALIKE)
+        json_flag_field(out, "own", true);
     json_roles_field(out, timer->roles);
     json_location_field(out, &timer->location);
     json_histogram_field(out, timer->histogram);

@@ -154,6 +154,8 @@ static bool derive_add_timer(struct derivation *job, int index)
     stats->parent = timer->total < job->first_timer ? -1 : timer->total - job->first_timer;
     stats->enabled = rtt_mode(index) & RTT_MODE_ON;
     stats->options = RTT_GET(timer->options) & RT_TIMING_PHASE;
+    if (index >= RT_TIMING_N && rtt_is_cacao_row(stats))
+        stats->options |= RTT_OWN_LOOKALIKE;
     stats->roles = RTT_GET(timer->roles);
     const rt_timing_location *location = RTT_PEEK(timer->location);
     if (location)

@@ -23,7 +23,7 @@ static const rt_timing_def *match_cacao_namesake(const rt_timing_timer_stats *ti
 bool rtt_is_cacao_row(const rt_timing_timer_stats *timer)
 {
     const rt_timing_def *row = match_cacao_namesake(timer);
-    return row && strcmp(timer->label, row->label) == 0;
+    return row && !(timer->options & RTT_OWN_LOOKALIKE) && strcmp(timer->label, row->label) == 0;
 }
 
 static int match_timer(const rt_timing_timer_stats *timer, const rt_timing_snapshot *in)

@@ -115,6 +115,9 @@ rt_timing_snapshot *rtt_snapshot_copy(const rt_timing_snapshot *snapshot);
 /* For each timer of `from`, the position of the same timer in `in`, or -1. The caller frees it. */
 int *rtt_snapshot_match_timers(const rt_timing_snapshot *from, const rt_timing_snapshot *in);
 
+/* In a timer's options: it is the host's own, though it has a CACAO row's name and label. */
+enum { RTT_OWN_LOOKALIKE = 1 << 16 };
+
 /* The CACAO table's rows, and whether a timer is one of them. */
 extern const rt_timing_def rtt_cacao_table[RT_TIMING_N];
 bool rtt_is_cacao_row(const rt_timing_timer_stats *timer);
