@@ -583,8 +583,8 @@ struct rt_timing_head_ {
 
 enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
 
-#if defined(__GNUC__) && defined(__x86_64__) && defined(__LP64__) && defined(__GLIBC__) && \
-    !defined(RT_TIMING_NO_INLINE)
+#if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && defined(__LP64__) && \
+    defined(__GLIBC__) && !defined(RT_TIMING_NO_INLINE)
 
 #define RT_TIMING_INLINE_ static inline __attribute__((always_inline, unused))
 
@@ -613,17 +613,20 @@ RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int in
     return 1;
 }
 
-/* One instruction, so that a signal handler finds the note either there or gone. */
+/* A signal handler may act on the note just before the subtraction. Until that is undone, the gate
+ * then reads as busy. A compare-and-swap would take as long as all the rest. */
 RT_TIMING_INLINE_ int rt_timing_take_note_(struct rt_timing_head_ *head, unsigned note)
 {
-    unsigned found = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
-    if (found != note)
+    if (__atomic_load_n(&head->gate, __ATOMIC_RELAXED) != note)
         return 0;
-    __asm__ __volatile__("cmpxchg {%2, (%1)|[%1], %2}"
-                         : "+a"(found)
-                         : "r"(head), "r"(0)
-                         : "cc", "memory");
-    return found == note;
+    int taken;
+    __asm__ __volatile__("sub {%2, (%1)|[%1], %2}"
+                         : "=@ccz"(taken)
+                         : "r"(head), "r"(note)
+                         : "memory");
+    if (__builtin_expect(!taken, 0))
+        __asm__ __volatile__("add {%1, (%0)|[%0], %1}" : : "r"(head), "r"(note) : "cc", "memory");
+    return taken;
 }
 
 RT_TIMING_INLINE_ void rt_timing_push_(int index)

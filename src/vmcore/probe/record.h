@@ -102,11 +102,13 @@ struct rtt_tables {
 
 /* A probe takes its quick way only through a gate that is 0. */
 enum {
-    RTT_GATE_BUSY = 1,      /* inside a probe: one that interrupts it is dropped */
-    RTT_GATE_UNCLAIMED = 2, /* the placeholder of a thread that has no record yet */
-    RTT_GATE_NO_COUNTER = 4,
+    RTT_GATE_UNCLAIMED = 1, /* the placeholder of a thread that has no record yet */
+    RTT_GATE_NO_COUNTER = 2,
+    RTT_GATE_FULL = 4,               /* at the depth limit, where a note would lose count */
     RTT_GATE_NOTE = RT_TIMING_NOTE_, /* a disabled zone is open, and has no frame yet */
-    RTT_GATE_FULL = 16,              /* at the depth limit, where a note would lose count */
+    /* Inside a probe: one that interrupts it is dropped. This lies above the note, so that it is
+     * set by subtracting a note that is not there. */
+    RTT_GATE_BUSY = 16,
     RTT_GATE_SHUT = RTT_GATE_BUSY | RTT_GATE_UNCLAIMED | RTT_GATE_NOTE
 };
 

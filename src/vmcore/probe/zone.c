@@ -226,9 +226,9 @@ int rt_timing_depth(void)
 {
     const struct rtt_record *record = rtt_self;
     unsigned gate = RTT_GET(record->gate);
-    if (gate & RTT_GATE_NOTE)
+    if ((gate & RTT_GATE_SHUT) == RTT_GATE_NOTE)
         rtt_leave(rtt_enter());
-    if (!(gate & RTT_GATE_UNCLAIMED))
+    if (record->tables)
         return rtt_stack_depth(record);
     rtt_start();
     return 0;

@@ -134,7 +134,7 @@ void rt_timing_task_record(rt_timing_function function, int priority, enum rt_ti
 {
     struct rtt_record *record = rtt_self;
     unsigned gate = RTT_GET(record->gate);
-    if (RTT_UNLIKELY(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED) || cpu_ns < 0 ||
+    if (RTT_UNLIKELY(gate & RTT_GATE_SHUT || cpu_ns < 0 ||
                      (unsigned)priority > RT_TIMING_MAX_PRIORITY ||
                      !task_is_known_sort(kind, type))) {
         task_record_odd(function, priority, kind, type, cpu_ns);
@@ -249,8 +249,7 @@ int rt_timing_task_predict(rt_timing_function function, int priority, enum rt_ti
 {
     struct rtt_record *record = rtt_self;
     unsigned gate = RTT_GET(record->gate);
-    if (RTT_UNLIKELY(gate & (RTT_GATE_BUSY | RTT_GATE_UNCLAIMED) ||
-                     (unsigned)priority > RT_TIMING_MAX_PRIORITY ||
+    if (RTT_UNLIKELY(gate & RTT_GATE_SHUT || (unsigned)priority > RT_TIMING_MAX_PRIORITY ||
                      !task_is_known_sort(kind, type)))
         return task_predict_odd(function, priority, kind, type, cpu_ns);
 
