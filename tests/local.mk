@@ -14,6 +14,7 @@ if BUILD_TESTS
 include tests/vmcore/local.mk
 include tests/vmcore/report/local.mk
 include tests/vmcore/output/local.mk
+include tests/vmcore/task/local.mk
 include tests/vmcore/backend/local.mk
 include tests/vm/local.mk
 include tests/tools/local.mk

@@ -1,9 +1,4 @@
-check_PROGRAMS += tests/adapters/task/task tests/adapters/task/namer
-TESTS += tests/adapters/task/task tests/adapters/task/names.py tests/adapters/task/pool.py
-tests_adapters_task_task_SOURCES = tests/adapters/task/task.c $(SUITE_MAIN)
-tests_adapters_task_task_CPPFLAGS = $(SUITE_CPPFLAGS)
-tests_adapters_task_task_LDADD = librt-timing.la $(CHECK_LIBS)
-tests_adapters_task_namer_LDADD = librt-timing.la -ldl
+TESTS += tests/adapters/pool.py
 
 if BUILD_OPENMP
 TESTS += tests/adapters/openmp/openmp.py
@@ -21,5 +16,4 @@ EXTRA_DIST += \
 	tests/adapters/openmp/openmp.py \
 	tests/adapters/openmp/plugin.c \
 	tests/adapters/openmp/times.c \
-	tests/adapters/task/names.py \
-	tests/adapters/task/pool.py
+	tests/adapters/pool.py

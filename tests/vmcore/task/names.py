@@ -8,7 +8,7 @@ import unittest
 
 from harness import BUILD, Case, tool
 
-NAMER = BUILD / "tests/adapters/task/namer"
+NAMER = BUILD / "tests/vmcore/task/namer"
 
 PLUGIN = """
 volatile int sink;
