@@ -588,6 +588,9 @@ enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
 
 #define RT_TIMING_INLINE_ static inline __attribute__((always_inline, unused))
 
+/* The way of a timed zone goes out of line: its jumps hide behind the counter's latency. */
+#define RT_TIMING_TIMED_(condition) __builtin_expect(!!(condition), 0)
+
 /* Not in C, where the compiler may keep a thread's address across a fiber's move to another. */
 RT_TIMING_INLINE_ struct rt_timing_head_ *rt_timing_own_head_(void)
 {
@@ -605,9 +608,9 @@ RT_TIMING_INLINE_ unsigned rt_timing_note_for_(int index)
 
 RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int index)
 {
-    if ((unsigned)index >= RT_TIMING_MAX_TIMERS ||
-        __atomic_load_n(&head->modes[index], __ATOMIC_RELAXED) != RT_TIMING_OFF_ ||
-        __atomic_load_n(&head->gate, __ATOMIC_RELAXED) != 0)
+    if (RT_TIMING_TIMED_((unsigned)index >= RT_TIMING_MAX_TIMERS ||
+                         __atomic_load_n(&head->modes[index], __ATOMIC_RELAXED) != RT_TIMING_OFF_ ||
+                         __atomic_load_n(&head->gate, __ATOMIC_RELAXED) != 0))
         return 0;
     __atomic_store_n(&head->gate, rt_timing_note_for_(index), __ATOMIC_RELAXED);
     return 1;
@@ -617,7 +620,7 @@ RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int in
  * then reads as busy. A compare-and-swap would take as long as all the rest. */
 RT_TIMING_INLINE_ int rt_timing_take_note_(struct rt_timing_head_ *head, unsigned note)
 {
-    if (__atomic_load_n(&head->gate, __ATOMIC_RELAXED) != note)
+    if (RT_TIMING_TIMED_(__atomic_load_n(&head->gate, __ATOMIC_RELAXED) != note))
         return 0;
     int taken;
     __asm__ __volatile__("sub {%2, (%1)|[%1], %2}"
@@ -654,14 +657,14 @@ RT_TIMING_INLINE_ int rt_timing_enter_scope_(int index, const rt_timing_location
 
 RT_TIMING_INLINE_ void rt_timing_leave_scope_(const int *entry)
 {
-    if (*entry >= 0) {
+    if (RT_TIMING_TIMED_(*entry >= 0)) {
         rt_timing_unwind(*entry);
         return;
     }
     struct rt_timing_head_ *head = rt_timing_own_head_();
     unsigned note = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
-    if ((note & 0xff) != RT_TIMING_NOTE_ || head->top - head->bottom != ~*entry ||
-        !rt_timing_take_note_(head, note))
+    if (RT_TIMING_TIMED_((note & 0xff) != RT_TIMING_NOTE_ || head->top - head->bottom != ~*entry ||
+                         !rt_timing_take_note_(head, note)))
         rt_timing_leave_(*entry);
 }
 
