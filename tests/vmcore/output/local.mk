@@ -10,6 +10,7 @@ tests_vmcore_output_setting_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_output_setting_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_output_setting_LDFLAGS = -static
 
-TESTS += tests/vmcore/output/setting tests/vmcore/output/files.py tests/vmcore/output/periodic.py
-EXTRA_DIST += tests/vmcore/output/files.py tests/vmcore/output/periodic.py \
+TESTS += tests/vmcore/output/setting tests/vmcore/output/test_files.py \
+	tests/vmcore/output/test_periodic.py
+EXTRA_DIST += tests/vmcore/output/test_files.py tests/vmcore/output/test_periodic.py \
 	tests/support/scripted_host.py

@@ -16,10 +16,10 @@ tests_vmcore_report_suite_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_report_suite_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_report_suite_LDFLAGS = -static -Wl,--wrap=calloc
 
-TESTS += tests/vmcore/report/suite tests/vmcore/report/formats.py
+TESTS += tests/vmcore/report/suite tests/vmcore/report/test_formats.py
 
 # CI runs those in readers/, which need a browser and other large packages.
-EXTRA_DIST += tests/vmcore/report/formats.py \
+EXTRA_DIST += tests/vmcore/report/test_formats.py \
 	tests/vmcore/report/readers/commands.test.js \
 	tests/vmcore/report/readers/eslint.config.js \
 	tests/vmcore/report/readers/package-lock.json \
