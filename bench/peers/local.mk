@@ -40,4 +40,4 @@ PEERS_SCALE = 1
 BENCHMARKS += bench-peers
 bench-peers: bench/peers/measure$(EXEEXT) $(PEERS)
 	@LD_LIBRARY_PATH=.libs $(PYTHON) -B $(srcdir)/bench/peers/compare.py --folder bench/peers \
-		--chart $(srcdir)/doc/peers.svg --scale $(PEERS_SCALE) $(PEERS)
+		--chart $(srcdir)/doc/reference/peers.svg --scale $(PEERS_SCALE) $(PEERS)

@@ -1,4 +1,4 @@
-"""Measures the figures of doc/vm-figures.md, and prints them as Markdown tables."""
+"""Measures the figures of doc/rtvm/vm-figures.md, and prints them as Markdown tables."""
 
 import argparse
 import re

@@ -20,7 +20,7 @@ class CommandLine(CommandCase):
 
     def test_each_option_of_the_help_is_in_the_manuals(self):
         man_page = (SOURCE / "src/tools/rt-timing.1").read_text().replace("\\-", "-")
-        manual = (SOURCE / "doc/command.md").read_text()
+        manual = (SOURCE / "doc/reference/command.md").read_text()
         for name in COMMANDS:
             self.assertIn(f"rt-timing {name} ", self.command("--help").stdout)
             for option in re.findall(r"--[a-z-]+", self.command(name, "--help").stdout):

@@ -1,5 +1,5 @@
-/* The schema is in doc/formats.md. Everything that a report format will index by is checked here.
- */
+/* The schema is in doc/reference/formats.md. Everything that a report format will index by is
+ * checked here. */
 #include "input/json-report.h"
 
 #include "input/json-value.h"

@@ -1,5 +1,5 @@
 /* The USDT back end: the probes of the provider "rt_timing". Their names and arguments are public,
- * and listed in doc/backends.md. */
+ * and listed in doc/using/backends.md. */
 #include "backend/builtin.h"
 
 #include <sys/sdt.h>
