@@ -50,6 +50,19 @@ class AsPeopleHaveThem(CommandCase):
                 "no-break indent": each_line(text, lambda line: "\xa0" + line),
             })
 
+    def test_utf16_characters_of_each_length_across_reads(self):
+        for shift in range(5):
+            name = "a" * shift + "xé語😀" * 5000 + "語" * 4000
+            text = json.dumps(report({name: 1}), ensure_ascii=False)
+            for encoding in "utf-16", "utf-16-be":
+                self.assertEqual(figures(self.read(text.encode(encoding))), {name: 1})
+
+    def test_utf16_with_half_a_character(self):
+        text = json.dumps(report({"a\ud83db\ude00c": 1}), ensure_ascii=False)
+        whole = text.encode("utf-16", "surrogatepass")
+        for end in b"", b"\n", b"\x3d\xd8":
+            self.assertEqual(figures(self.read(whole + end)), {"a\ufffdb\ufffdc": 1})
+
     def test_tables(self):
         for text in CACAO, GCC:
             self.assert_same(text, {

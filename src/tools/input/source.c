@@ -31,13 +31,34 @@ static bool check_size(struct source *source, int64_t bytes)
            source_fail(source, 0, "larger than the limit of %d MiB for a file", MAX_FILE_MIB);
 }
 
+/* Turns the block's UTF-16 into UTF-8. A character that the read cut short waits for the next. */
+static void decode(struct source *source)
+{
+    static const char replacement[] = "\ufffd";
+    memcpy(source->undecoded + source->undecoded_size, source->block, source->block_size);
+    size_t left = source->undecoded_size + source->block_size, room = sizeof source->block;
+    char *in = source->undecoded, *out = source->block;
+    while (iconv(source->decoder, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
+        /* Half of a surrogate pair, as where a log cut a line short. */
+        in += 2;
+        left -= 2;
+        out = mempcpy(out, replacement, strlen(replacement));
+        room -= strlen(replacement);
+    }
+    memmove(source->undecoded, in, left);
+    source->undecoded_size = left;
+    source->block_size = (size_t)(out - source->block);
+}
+
 static bool refill(struct source *source)
 {
     source->block_at = 0;
-    source->block_size = fread(source->block, 1, sizeof source->block, source->file);
+    source->block_size = fread(source->block, 1, READ_SIZE - source->undecoded_size, source->file);
     source->bytes += (int64_t)source->block_size;
     if (ferror(source->file))
         return source_fail(source, 0, "%s", strerror(errno));
+    if (source->decoder)
+        decode(source);
     return check_size(source, source->bytes) && source->block_size > 0;
 }
 
@@ -62,17 +83,29 @@ static void refuse_containers(struct source *source)
             source_fail(source, 0, "%s", containers[i].cause);
 }
 
-/* Without a mark, UTF-16 shows by the zero half of its first two characters. */
-static enum encoding detect_encoding(const struct source *source)
+/* NULL for any other file. Without a mark, UTF-16 shows by the zero half of its first two
+ * characters. */
+static const char *utf16_encoding(const struct source *source)
 {
-    const unsigned char *first = source->block;
+    const char *first = source->block;
     if (source->block_size < 4)
-        return UTF_8;
+        return NULL;
     if (starts_with(source, "\xff\xfe") || (first[0] && !first[1] && first[2] && !first[3]))
-        return UTF_16_LITTLE;
+        return "UTF-16LE";
     if (starts_with(source, "\xfe\xff") || (!first[0] && first[1] && !first[2] && first[3]))
-        return UTF_16_BIG;
-    return UTF_8;
+        return "UTF-16BE";
+    return NULL;
+}
+
+static void start_decoding(struct source *source, const char *encoding)
+{
+    iconv_t decoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)decoder == -1) {
+        source_fail(source, 0, "iconv cannot read %s here: %s", encoding, strerror(errno));
+        return;
+    }
+    source->decoder = decoder;
+    decode(source);
 }
 
 void source_open(struct source *source, FILE *file, const char *name)
@@ -84,11 +117,15 @@ void source_open(struct source *source, FILE *file, const char *name)
         check_size(source, status.st_size);
     refill(source);
     refuse_containers(source);
-    source->encoding = detect_encoding(source);
+    const char *encoding = utf16_encoding(source);
+    if (encoding)
+        start_decoding(source, encoding);
 }
 
 void source_close(struct source *source)
 {
+    if (source->decoder)
+        iconv_close(source->decoder);
     free(source->line);
     free(source->error);
 }
@@ -97,27 +134,7 @@ static int next_byte(struct source *source)
 {
     if (source->block_at == source->block_size && !refill(source))
         return EOF;
-    return source->block[source->block_at++];
-}
-
-static int next_utf16_unit(struct source *source)
-{
-    int first = next_byte(source), second = next_byte(source);
-    if (first == EOF || second == EOF)
-        return EOF;
-    return source->encoding == UTF_16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-/* A byte of UTF-8, or a whole character of UTF-16. */
-static int next_code(struct source *source)
-{
-    if (source->encoding == UTF_8)
-        return next_byte(source);
-    int unit = next_utf16_unit(source);
-    if (unit < 0xd800 || unit > 0xdbff)
-        return unit;
-    int low = next_utf16_unit(source);
-    return low == EOF ? EOF : 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
+    return (unsigned char)source->block[source->block_at++];
 }
 
 static bool make_room(struct source *source)
@@ -130,35 +147,27 @@ static bool make_room(struct source *source)
     return true;
 }
 
-static bool append(struct source *source, int code)
+static bool append(struct source *source, int byte)
 {
-    enum { LONGEST_CHARACTER = 4 };
-    if (source->length + LONGEST_CHARACTER >= source->capacity && !make_room(source))
+    if (source->length + 1 >= source->capacity && !make_room(source))
         return false;
-    if (code == 0 && ++source->nul_bytes > MAX_NUL_BYTES)
+    if (byte == 0 && ++source->nul_bytes > MAX_NUL_BYTES)
         return source_fail(source, source->number, "binary data, not a report");
-    if (code < 0x80 || source->encoding == UTF_8) {
-        source->line[source->length++] = (char)(code ? code : NUL_STAND_IN);
-        return true;
-    }
-    int more = 1 + (code >= 0x800) + (code >= 0x10000);
-    source->line[source->length++] = (char)(0xff80 >> more | code >> 6 * more);
-    while (more-- > 0)
-        source->line[source->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
+    source->line[source->length++] = (char)(byte ? byte : NUL_STAND_IN);
     return true;
 }
 
 bool source_next_line(struct source *source)
 {
-    int code = source->error ? EOF : next_code(source);
-    if (code == '\n' && source->after_return)
-        code = next_code(source);
+    int byte = source->error ? EOF : next_byte(source);
+    if (byte == '\n' && source->after_return)
+        byte = next_byte(source);
     source->length = 0;
-    source->has_ended = code == EOF;
+    source->has_ended = byte == EOF;
     source->number += !source->has_ended;
-    while (code != EOF && code != '\n' && code != '\r' && append(source, code))
-        code = next_code(source);
-    source->after_return = code == '\r';
+    while (byte != EOF && byte != '\n' && byte != '\r' && append(source, byte))
+        byte = next_byte(source);
+    source->after_return = byte == '\r';
     source->line[source->length] = '\0';
 
     /* On any line, since files are concatenated. */

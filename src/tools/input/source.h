@@ -5,13 +5,14 @@
 
 #include "support.h"
 
+#include <iconv.h>
+
 enum {
     MAX_FILE_MIB = 1024,
     MAX_JSON_MIB = 256, /* one report, and so also one line */
-    MIB = 1 << 20
+    MIB = 1 << 20,
+    READ_SIZE = 1 << 14
 };
-
-enum encoding { UTF_8, UTF_16_LITTLE, UTF_16_BIG };
 
 struct source {
     const char *name;
@@ -23,8 +24,10 @@ struct source {
     bool is_quiet; /* no warnings */
 
     FILE *file;
-    enum encoding encoding;
-    unsigned char block[1 << 14];
+    iconv_t decoder; /* NULL unless the file is UTF-16 */
+    char undecoded[READ_SIZE];
+    size_t undecoded_size;
+    char block[READ_SIZE / 2 * 3]; /* two bytes of UTF-16 become at most three of UTF-8 */
     size_t block_at, block_size, capacity;
     int64_t bytes, nul_bytes;
     bool after_return;
