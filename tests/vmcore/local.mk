@@ -27,9 +27,10 @@ tests_vmcore_no_memory_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_no_memory_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_no_memory_LDFLAGS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap
 
-EXTRA_DIST += tests/vmcore/test_hosts.py \
+EXTRA_DIST += tests/vmcore/test_hosts.py tests/vmcore/cacao-table.txt \
 	tests/vmcore/hosts/crash.c \
 	tests/vmcore/hosts/exceptions.cc \
 	tests/vmcore/hosts/lifecycle.c \
 	tests/vmcore/hosts/loader.c \
-	tests/vmcore/hosts/plugin.c
+	tests/vmcore/hosts/plugin.c \
+	tests/vmcore/hosts/table.c

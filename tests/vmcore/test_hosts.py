@@ -1,6 +1,5 @@
 """Whole programs that use the library: their start and end, their environment, other languages."""
 
-import csv
 import json
 import os
 import shlex
@@ -90,16 +89,17 @@ class Hosts(Case):
         self.assertEqual(result.stdout, "jit.codegen")
         self.assertIn("stop without a start: temporary.1", result.stderr)
 
-    def test_the_rows_are_those_of_the_reference_table(self):
-        reference = SOURCE.parent / "shared/cacao-table.tsv"
-        if not reference.exists():
-            self.skipTest("there is no reference table beside the checkout")
-        with reference.open() as file:
-            rows = list(csv.DictReader(file, delimiter="\t"))
-        names = {row["constant"]: row["name"] for row in rows}
-        _, report, _ = self.report(self.build("lifecycle.c"))
+    def test_the_cacao_table_is_the_expected_one_byte_for_byte(self):
+        lines = (SOURCE / "tests/vmcore/cacao-table.txt").read_text().splitlines(keepends=True)
+        halves = [line.split("|") for line in lines if not line.startswith("#")]
+        rows = [(*names.split(), printed) for names, printed in halves if names.strip()]
+        result, report, _ = self.report(self.build("table.c"),
+                                        *(printed.split()[0] for _, _, printed in rows))
+        self.assertEqual(result.stdout, "".join(printed for _, printed in halves))
+        label = slice(len("        1001 usec   2% "), -1)
         self.assertEqual([(t["name"], t["label"], t["parent"]) for t in report["timers"][:60]],
-                         [(row["name"], row["label"], names.get(row["total"])) for row in rows])
+                         [(name, printed[label], None if total == "-" else total)
+                          for name, total, printed in rows])
 
 
 if __name__ == "__main__":
