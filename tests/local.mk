@@ -20,4 +20,5 @@ include tests/vm/local.mk
 include tests/tools/local.mk
 include tests/adapters/local.mk
 include tests/install/local.mk
+include tests/doc/local.mk
 endif

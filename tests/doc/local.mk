@@ -1,0 +1,2 @@
+TESTS += tests/doc/test_links.py
+EXTRA_DIST += tests/doc/test_links.py
