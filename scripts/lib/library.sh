@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# Sourced by the CI steps that build the library for another system or in another form.
+# Sourced by the scripts that build the library alone, for another system or in another form.
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+only_library=(--disable-{rtvm,command,{openmp,hotspot}-adapter,{lua,pipeline}-example})
 
 # configure_library FOLDER [CONFIGURE-ARGUMENT...]: a fresh build tree for the library and its tests.
 configure_library() {
@@ -12,8 +14,7 @@ configure_library() {
     rm -rf "$folder"
     mkdir -p "$folder"
     (cd "$folder" && "$top/configure" --quiet --enable-werror --enable-tests \
-        --disable-{rtvm,command,{openmp,hotspot}-adapter,{lua,pipeline}-example} \
-        --disable-dependency-tracking "$@" >/dev/null)
+        "${only_library[@]}" --disable-dependency-tracking "$@" >/dev/null)
 }
 
 # quiet_make FOLDER [MAKE-ARGUMENT...]: prints only warnings, results and the logs of failed tests.
