@@ -1,10 +1,9 @@
 """The worked examples, by their reports."""
 
 import json
-import os
 import unittest
 
-from harness import BUILD, SOURCE, Case, run
+from harness import BUILD, SOURCE, Case, installed, run
 
 
 class Example(Case):
@@ -12,8 +11,7 @@ class Example(Case):
 
     def setUp(self):
         super().setUp()
-        if not self.program.exists() and not os.environ.get("CI"):
-            self.skipTest("configure left it out")
+        installed(self.program)
 
     def launch(self, *arguments, status=0):
         """Runs it in strict mode, in which any misuse of the library aborts."""

@@ -18,14 +18,19 @@ def run(*command, env=None, text=True, **options):
                           env={**os.environ, **(env or {})}, timeout=HANG_SECONDS, **options)
 
 
+def missing(what):
+    """Skips a test that lacks something. In CI, where nothing may be lacking, fails it."""
+    raise (AssertionError if os.environ.get("CI") else unittest.SkipTest)(f"{what} is missing")
+
+
 def tool(name):
-    """The path of an outside program. Without it a test is skipped, or in CI fails."""
-    path = shutil.which(name)
-    if path is None:
-        if os.environ.get("CI"):
-            raise AssertionError(f"{name} is not installed")
-        raise unittest.SkipTest(f"{name} is not installed")
-    return path
+    """The path of an outside program."""
+    return shutil.which(name) or missing(name)
+
+
+def installed(path):
+    """A file of an outside package, or of a part that configure may leave out."""
+    return Path(path) if Path(path).exists() else missing(path)
 
 
 class Case(unittest.TestCase):

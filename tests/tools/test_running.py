@@ -8,7 +8,7 @@ import signal
 import unittest
 
 from command_case import COMMAND, CommandCase, figures
-from harness import BUILD, tool
+from harness import BUILD, installed, tool
 from scripted_host import HOST, eventually, totals
 
 # Each run takes the next time off a list, as its zone's.
@@ -106,10 +106,9 @@ class Adapters(CommandCase):
     OPENMP = "int main(void) {\n#pragma omp parallel num_threads(2)\n#pragma omp task\n;\n}\n"
 
     def adapter(self, name):
-        path = BUILD / f".libs/librt-timing-{name}.so"
-        if not path.exists() or "-fsanitize" in os.environ.get("CFLAGS", ""):
-            self.skipTest("the adapter is not built, or needs a sanitizer's runtime in its host")
-        return path
+        if "-fsanitize" in os.environ.get("CFLAGS", ""):
+            self.skipTest("the adapter would need a sanitizer's runtime in its host")
+        return installed(BUILD / f".libs/librt-timing-{name}.so")
 
     def compile(self, source, *options):
         self.succeed(*shlex.split(os.environ["CC"]), self.write("a.c", source), *options,

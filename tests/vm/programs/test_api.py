@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from both_vms import CLASS_LIBRARY
-from harness import tool
+from harness import installed, tool
 
 PUBLIC, PROTECTED, STATIC, FINAL = 0x1, 0x4, 0x8, 0x10
 INTERFACE, ABSTRACT, SYNTHETIC = 0x200, 0x400, 0x1000
@@ -73,9 +73,7 @@ def our_classes():
 @cache
 def java_base():
     path = Path(tool("javac")).resolve().parent.parent / "jmods/java.base.jmod"
-    if not path.exists():
-        raise unittest.SkipTest(f"{path} is not installed")
-    return zipfile.ZipFile(path)
+    return zipfile.ZipFile(installed(path))
 
 
 @cache

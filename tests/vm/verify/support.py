@@ -1,22 +1,13 @@
 """What the tests of this folder share."""
 
-import os
 import subprocess
-import unittest
 from pathlib import Path
 
 from assembler import Class, Method
-from harness import BUILD, tool
+from harness import BUILD, installed, tool
 
 RTVM = BUILD / "rtvm"
 HERE = Path(__file__).parent
-
-
-def installed(path):
-    """A file of an outside package. Without it a test is skipped, or in CI fails."""
-    if not Path(path).exists():
-        raise (AssertionError if os.environ.get("CI") else unittest.SkipTest)(f"no {path}")
-    return Path(path)
 
 
 def java_base():

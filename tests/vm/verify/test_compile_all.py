@@ -5,8 +5,8 @@ import unittest
 import zipfile
 
 from assembler import NATIVE, Class, Method
-from harness import Case, run
-from support import RTVM, installed, java_base, printing, program
+from harness import Case, installed, run
+from support import RTVM, java_base, printing, program
 
 
 def classes_of(archive):

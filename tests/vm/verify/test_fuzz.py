@@ -11,8 +11,8 @@ from pathlib import Path
 
 from assembler import u2
 from cases import CASES, SUPPORT
-from harness import BUILD, Case, run
-from support import installed, java_base
+from harness import BUILD, Case, installed, run
+from support import java_base
 from test_archives import MANIFEST, Pipe, greeter, pack, pack_zip64
 
 SEED = os.environ.get("FUZZ_SEED", "1")
