@@ -2,7 +2,7 @@
  * machine touches them alike; a figure is the median of its rounds. */
 #define ENABLE_RT_TIMING
 #include "bench.h"
-#include "clock/platform.h"
+#include "platform/platform.h"
 
 #include <pthread.h>
 #include <rt-timing.h>

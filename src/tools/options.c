@@ -1,8 +1,8 @@
 #include "options.h"
 
+#include "base/setting.h"
 #include "input/stored.h"
 #include "input/text.h"
-#include "output/setting.h"
 #include "report/number.h"
 #include "support.h"
 

@@ -1,12 +1,14 @@
 #include "start.h"
 
-#include "hooks.h"
+#include "backend/builtin.h"
+#include "base/setting.h"
+#include "base/text.h"
+#include "collect/take.h"
+#include "output/output.h"
 #include "probe/counter.h"
 #include "probe/record.h"
+#include "probe/selection.h"
 #include "probe/timeline.h"
-#include "selection.h"
-#include "snapshot/take.h"
-#include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,12 +17,6 @@ static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static atomic_bool start_done;
 static rtt_cell start_wall_ns;
 static atomic_uint start_columns;
-
-const char *rtt_setting(const char *name)
-{
-    const char *value = rtt_is_privileged() ? NULL : getenv(name);
-    return value && *value ? value : NULL;
-}
 
 int64_t rtt_start_time(void)
 {
@@ -127,7 +123,7 @@ static void start_in_child(void)
 __attribute__((constructor(101))) static void start_at_load(void)
 {
     if (RTT_GET(start_wall_ns) == 0 && !rtt_source.custom)
-        RTT_PUT(start_wall_ns, rtt_read_system_clock(CLOCK_MONOTONIC));
+        RTT_PUT(start_wall_ns, rtt_read_system_clock(RTT_WALL_CLOCK));
 }
 
 static void start_core(void)

@@ -223,14 +223,14 @@ START_TEST(an_untrusted_counter_falls_back_and_says_so)
     rtt_source = rtt_choose_source("fast", NULL);
     ck_assert_int_eq(rtt_source.ticks, RTT_TICKS_MONOTONIC);
 
-    int64_t before = rtt_read_system_clock(CLOCK_THREAD_CPUTIME_ID);
+    int64_t before = rtt_read_system_clock(RTT_THREAD_CLOCK);
     for (int i = 0; i < 100000; i++)
         zone_for(RT_TIMING_1, 0);
     look();
     ck_assert_int_eq(row("temporary.1")->count, 100000);
     ck_assert_int_ge(totals()->cpu_ns, before);
     ck_assert_int_le(totals()->cpu_ns,
-                     rtt_read_system_clock(CLOCK_THREAD_CPUTIME_ID) + RTT_LONG_WINDOW_NS);
+                     rtt_read_system_clock(RTT_THREAD_CLOCK) + RTT_LONG_WINDOW_NS);
     ck_assert_ptr_nonnull(strstr(printed("tree"), "monotonic"));
 }
 END_TEST

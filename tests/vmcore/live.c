@@ -14,7 +14,7 @@ static atomic_bool stop;
 
 static int64_t kernel_time(void)
 {
-    return rtt_read_system_clock(CLOCK_THREAD_CPUTIME_ID);
+    return rtt_read_system_clock(RTT_THREAD_CLOCK);
 }
 
 static void spin(int64_t ns)
@@ -35,17 +35,17 @@ START_TEST(every_clock_agrees_with_the_kernel)
 {
     static const char *const settings[] = {"fast", "kernel", "wall"};
     setenv("RT_TIMING_CLOCK", settings[_i], 1);
-    clockid_t clock = _i == 2 ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+    enum rtt_system_clock clock = _i == 2 ? RTT_WALL_CLOCK : RTT_THREAD_CLOCK;
     int64_t outside = rtt_read_system_clock(clock);
     rt_timing_push(RT_TIMING_1);
-    int64_t inside = rtt_read_system_clock(clock), wall = rtt_read_system_clock(CLOCK_MONOTONIC);
+    int64_t inside = rtt_read_system_clock(clock), wall = rtt_read_system_clock(RTT_WALL_CLOCK);
     for (int i = 0; i < 20; i++) {
         for (int j = 0; j < 5000; j++)
             zone_for(RT_TIMING_2, 0);
         usleep(1000);
     }
     inside = rtt_read_system_clock(clock) - inside;
-    wall = rtt_read_system_clock(CLOCK_MONOTONIC) - wall;
+    wall = rtt_read_system_clock(RTT_WALL_CLOCK) - wall;
     rt_timing_pop(RT_TIMING_1);
     int64_t before = rtt_read_system_clock(clock), stamp = rt_timing_now();
     int64_t after = rtt_read_system_clock(clock);
@@ -78,6 +78,7 @@ END_TEST
 
 static sem_t worked, seen;
 static int64_t worked_ns;
+static rtt_thread worker;
 
 static void *work_then_block(void *unused)
 {
@@ -86,6 +87,7 @@ static void *work_then_block(void *unused)
     int64_t start = kernel_time();
     spin(10 * MS);
     worked_ns = kernel_time() - start;
+    worker = rtt_this_thread();
     sem_post(&worked);
     sem_wait(&seen);
     return unused;
@@ -98,10 +100,8 @@ START_TEST(a_snapshot_includes_another_threads_open_zone)
     pthread_t thread = start_thread(work_then_block, NULL);
     sem_wait(&worked);
     look();
-    clockid_t clock;
-    pthread_getcpuclockid(thread, &clock);
-    assert_between(row("temporary.1")->total_ns, worked_ns, rtt_read_system_clock(clock));
-    assert_between(row("temporary.2")->total_ns, worked_ns, rtt_read_system_clock(clock));
+    assert_between(row("temporary.1")->total_ns, worked_ns, rtt_thread_time(worker));
+    assert_between(row("temporary.2")->total_ns, worked_ns, rtt_thread_time(worker));
     ck_assert_int_eq(totals()->threads, 1);
     sem_post(&seen);
     pthread_join(thread, NULL);
@@ -213,7 +213,7 @@ START_TEST(a_thread_destructor_may_probe)
     look();
     ck_assert_int_eq(row("temporary.2")->count, 100);
     ck_assert_int_eq(totals()->threads, 50);
-    ck_assert_int_le(totals()->cpu_ns, rtt_read_system_clock(CLOCK_PROCESS_CPUTIME_ID));
+    ck_assert_int_le(totals()->cpu_ns, rtt_read_system_clock(RTT_PROCESS_CLOCK));
     ck_assert_int_eq(problems(NULL), 0);
     ck_assert_int_eq(count_records(), 1);
 }

@@ -1,6 +1,6 @@
 #include "run/child.h"
 
-#include "output/setting.h"
+#include "base/setting.h"
 #include "report/number.h"
 #include "support.h"
 

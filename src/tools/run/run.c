@@ -1,7 +1,7 @@
+#include "base/setting.h"
 #include "commands.h"
 #include "emit.h"
 #include "output/path.h"
-#include "output/setting.h"
 #include "report/figures.h"
 #include "report/number.h"
 #include "run/adapters.h"

@@ -1,10 +1,12 @@
 /* Attaches the back ends that were built in, by name. */
 #include "backend/builtin.h"
 
-#include "hooks.h"
+#include "base/setting.h"
+#include "base/warn.h"
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 

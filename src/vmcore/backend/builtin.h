@@ -4,6 +4,9 @@
 
 #include "rt-timing.h"
 
+/* Attaches those that RT_TIMING_BACKENDS names. */
+void rtt_backends_start(void);
+
 /* Each readies its profiler and returns its back end, or warns and returns NULL with errno set. */
 const rt_timing_backend *rtt_tracy_open(void);
 const rt_timing_backend *rtt_itt_open(void);

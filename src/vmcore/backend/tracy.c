@@ -2,7 +2,8 @@
  * so it must stay out of the process until somebody asks for it. */
 #include "backend/builtin.h"
 
-#include "hooks.h"
+#include "base/setting.h"
+#include "base/warn.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #ifndef RTT_CLOCK_MODEL_H
 #define RTT_CLOCK_MODEL_H
 
-#include "cell.h"
+#include "base/cell.h"
 
 enum {
     RTT_STRICT_GAP_NS = 2000, /* no context switch fits in a shorter gap between reads */

@@ -1,7 +1,7 @@
 #include "clock/source.h"
 
-#include "hooks.h"
-#include "text.h"
+#include "base/text.h"
+#include "base/warn.h"
 
 #include <errno.h>
 
@@ -27,7 +27,7 @@ static uint64_t source_ticks(void)
 {
     if (rtt_source.ticks == RTT_TICKS_COUNTER)
         return rtt_read_counter();
-    return (uint64_t)rtt_read_system_clock(CLOCK_MONOTONIC);
+    return (uint64_t)rtt_read_system_clock(RTT_WALL_CLOCK);
 }
 
 static int64_t source_count_switches(void)
@@ -50,12 +50,12 @@ static struct rtt_reading source_ask_kernel(bool needs_wall)
 {
     struct rtt_reading reading = {0};
     if (!rtt_source.counts_wall)
-        reading.cpu_ns = rtt_read_system_clock(CLOCK_THREAD_CPUTIME_ID);
+        reading.cpu_ns = rtt_read_system_clock(RTT_THREAD_CLOCK);
     bool has_counter = rtt_source.ticks == RTT_TICKS_COUNTER;
     if (has_counter)
         reading.tick_before = rtt_read_counter();
     if (needs_wall)
-        reading.wall_ns = rtt_read_system_clock(CLOCK_MONOTONIC);
+        reading.wall_ns = rtt_read_system_clock(RTT_WALL_CLOCK);
     if (has_counter)
         reading.tick = rtt_read_counter();
     else
@@ -91,20 +91,19 @@ int64_t rtt_source_own_time(void)
 {
     if (rtt_source.custom)
         return source_read_custom().cpu_ns;
-    return rtt_source_thread_time(CLOCK_THREAD_CPUTIME_ID);
+    return rtt_read_system_clock(rtt_source.counts_wall ? RTT_WALL_CLOCK : RTT_THREAD_CLOCK);
 }
 
-int64_t rtt_source_thread_time(clockid_t thread)
+int64_t rtt_source_thread_time(rtt_thread thread)
 {
     if (rtt_source.custom)
         return -1;
-    return rtt_read_system_clock(rtt_source.counts_wall ? CLOCK_MONOTONIC : thread);
+    return rtt_source.counts_wall ? rtt_read_system_clock(RTT_WALL_CLOCK) : rtt_thread_time(thread);
 }
 
 int64_t rtt_source_wall_time(void)
 {
-    return rtt_source.custom ? source_read_custom().wall_ns
-                             : rtt_read_system_clock(CLOCK_MONOTONIC);
+    return rtt_source.custom ? source_read_custom().wall_ns : rtt_read_system_clock(RTT_WALL_CLOCK);
 }
 
 int64_t rtt_source_read_cost(void)
@@ -118,14 +117,14 @@ int64_t rtt_source_read_cost(void)
         return best;
     best = INT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
-        int64_t start = rtt_read_system_clock(CLOCK_MONOTONIC);
+        int64_t start = rtt_read_system_clock(RTT_WALL_CLOCK);
         for (int i = 0; i < READS; i++) {
             if (rtt_source.ticks == RTT_TICKS_NONE)
                 rtt_source_own_time();
             else
                 source_ticks();
         }
-        int64_t cost = (rtt_read_system_clock(CLOCK_MONOTONIC) - start) * 1000 / READS;
+        int64_t cost = (rtt_read_system_clock(RTT_WALL_CLOCK) - start) * 1000 / READS;
         best = cost < best ? cost : best;
     }
     RTT_PUT(measured, best);

@@ -3,7 +3,7 @@
 #define RTT_CLOCK_SOURCE_H
 
 #include "clock/model.h"
-#include "clock/platform.h"
+#include "platform/platform.h"
 #include "rt-timing.h"
 
 enum rtt_ticks { RTT_TICKS_NONE, RTT_TICKS_COUNTER, RTT_TICKS_MONOTONIC };
@@ -27,7 +27,7 @@ bool rtt_source_read(struct rtt_clock *clock, int64_t *now_ns, int64_t *waited_n
 
 /* These read afresh, and give -1 on failure. */
 int64_t rtt_source_own_time(void);
-int64_t rtt_source_thread_time(clockid_t thread);
+int64_t rtt_source_thread_time(rtt_thread thread);
 int64_t rtt_source_wall_time(void);
 
 /* The cost of one read in picoseconds, measured at the first call, or -1. */

@@ -1,8 +1,11 @@
 /* Reports that go to a file: on request, and by themselves at exit and on a trigger. */
-#include "hooks.h"
+#include "output/output.h"
+
+#include "base/setting.h"
 #include "output/destination.h"
 #include "output/path.h"
 #include "output/trigger.h"
+#include "probe/timeline.h"
 #include "report/format.h"
 #include "start.h"
 
@@ -92,7 +95,7 @@ int rt_timing_report_to(const char *path, const char *format)
         error = rtt_replace_file(expanded, &(struct rtt_content){output_write_report, &report});
     rt_timing_snapshot_free(snapshot);
     if (error)
-        rtt_note_write_failure(error);
+        rtt_problem(RTT_WRITE_FAILED, error);
     return output_result(error);
 }
 
@@ -100,7 +103,7 @@ static void output_tell_outcome(struct output_file *file, int error)
 {
     const struct rtt_destination *destination = &file->destination;
     if (error)
-        rtt_note_write_failure(error);
+        rtt_problem(RTT_WRITE_FAILED, error);
     if (error && error != file->warned_error)
         rtt_warn("cannot write the report to %s: %s",
                  file->broken ? file->pattern : destination->path,

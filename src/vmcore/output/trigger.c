@@ -1,8 +1,8 @@
 #include "output/trigger.h"
 
-#include "hooks.h"
+#include "base/setting.h"
+#include "base/warn.h"
 #include "output/job.h"
-#include "output/setting.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /* Texts and subjects, attached to the innermost zone. */
+#include "base/text.h"
 #include "probe/dispatch.h"
 #include "probe/subject.h"
 #include "probe/timeline.h"
-#include "text.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,11 +1,11 @@
 /* A running fiber's zones, stopwatches and subjects lie in the thread's record, above the thread's
  * own, so probes need not know of fibers. A parked one holds copies, with the time so far in place
  * of each start, and belongs to no thread. */
+#include "base/text.h"
 #include "probe/calltree.h"
 #include "probe/dispatch.h"
 #include "probe/stack.h"
 #include "probe/timeline.h"
-#include "text.h"
 
 #include <stdlib.h>
 

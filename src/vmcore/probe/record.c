@@ -1,12 +1,12 @@
 /* Giving each thread a record, and taking it back. */
 #include "probe/record.h"
 
+#include "base/text.h"
 #include "probe/calltree.h"
 #include "probe/stack.h"
 #include "probe/timeline.h"
 #include "snapshot/snapshot.h"
 #include "start.h"
-#include "text.h"
 
 #include <errno.h>
 
@@ -99,7 +99,7 @@ void rtt_charge_usage(struct rtt_record *record)
     if (!(rtt_columns() & RT_TIMING_COLUMN_USER_SYSTEM))
         return;
     /* getrusage stands still between scheduler ticks unless this brings the account up to date. */
-    rtt_read_system_clock(CLOCK_THREAD_CPUTIME_ID);
+    rtt_read_system_clock(RTT_THREAD_CLOCK);
     struct rtt_usage now;
     if (!rtt_read_usage(&now))
         return;
@@ -198,7 +198,7 @@ static struct rtt_record *record_take_abandoned(void)
         return NULL;
     RTT_PUT(record_next_to_check, record->next);
     int id = RTT_PEEK(record->thread_id);
-    if (id == 0 || !rtt_thread_is_gone(id) ||
+    if (id == 0 || rtt_thread_time(RTT_PEEK(record->thread)) >= 0 ||
         !atomic_compare_exchange_strong(&record->thread_id, &id, 0))
         return NULL;
     (void)RTT_PEEK(record->gate); /* Its owner's last probe ended with a store to this. */
@@ -257,9 +257,7 @@ static struct rtt_record *record_claim(void)
     if (!is_late)
         atomic_fetch_add(&record_threads_seen, 1);
 
-    clockid_t cpu_clock = CLOCK_THREAD_CPUTIME_ID;
-    pthread_getcpuclockid(pthread_self(), &cpu_clock);
-    RTT_PUT(record->cpu_clock, cpu_clock);
+    RTT_PUT(record->thread, rtt_this_thread());
     rtt_set_gate(record,
                  RTT_GATE_BUSY | (rtt_source.ticks == RTT_TICKS_COUNTER ? 0 : RTT_GATE_NO_COUNTER));
     RTT_PUT(record->thread_id, rtt_thread_id());

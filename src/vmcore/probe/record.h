@@ -9,8 +9,17 @@
 #define RTT_RECORD_H
 
 #include "clock/source.h"
-#include "problem.h"
-#include "registry.h"
+#include "probe/problem.h"
+#include "probe/registry.h"
+
+#include <time.h>
+
+/* musl refuses the quick model in a library that is loaded with dlopen. */
+#ifdef __GLIBC__
+#define RTT_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define RTT_THREAD_LOCAL _Thread_local
+#endif
 
 /* What is charged to the innermost zone. Wall time is CPU time plus waiting. */
 enum rtt_charge { RTT_CPU, RTT_WAIT, RTT_USER, RTT_SYSTEM, RTT_BYTES, RTT_CHARGES };
@@ -152,7 +161,7 @@ struct rtt_record {
 
     atomic_bool taken;
     atomic_int thread_id; /* set last and cleared first; 0 between threads */
-    _Atomic clockid_t cpu_clock;
+    _Atomic rtt_thread thread;
     rtt_cell name[RTT_NAME_CELLS];
     bool named_by_host, end_put_off;
     rtt_cell inherited_ns, inherited_root_ns; /* what earlier threads left in it */

@@ -3,12 +3,12 @@
  * tree's root to the current node. */
 #include "probe/stack.h"
 
+#include "base/text.h"
 #include "probe/calltree.h"
 #include "probe/dispatch.h"
 #include "probe/row.h"
 #include "probe/subject.h"
 #include "probe/timeline.h"
-#include "text.h"
 
 void rtt_begin_stack(struct rtt_record *record, struct rtt_frame *bottom)
 {

@@ -4,8 +4,8 @@
  * back stays. Only time that was really a subject's own is ever reported. */
 #include "probe/subject.h"
 
+#include "base/text.h"
 #include "probe/row.h"
-#include "text.h"
 
 enum {
     SUBJECT_ENTRIES = RTT_SUBJECTS_PER_TIMER,

@@ -1,8 +1,8 @@
 #include "probe/timeline.h"
 
+#include "base/text.h"
 #include "probe/stack.h"
 #include "snapshot/snapshot.h"
-#include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>

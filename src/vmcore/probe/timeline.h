@@ -5,6 +5,9 @@
 
 #include "probe/record.h"
 
+/* Room for events when a timeline is asked for with no size. */
+enum { RTT_DEFAULT_TIMELINE_EVENTS = 1 << 20 };
+
 /* A slot's `what` is one of these, plus a timer's or counter's index. */
 enum {
     RTT_SLOT_ZONE = 1 << 24,

@@ -1,7 +1,6 @@
 /* Finds a format, and runs it so that nothing that happens to the file can hurt the host. */
-#include "hooks.h"
+#include "base/text.h"
 #include "report/format.h"
-#include "text.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -136,42 +135,4 @@ int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
     report_lower_shield(&shield, error);
     errno = host_errno;
     return error;
-}
-
-static int report_for_host(const rt_timing_snapshot *snapshot, FILE *file,
-                           const struct rtt_format *format)
-{
-    if (!snapshot || !file || !format) {
-        errno = EINVAL;
-        return -1;
-    }
-    int error = rtt_report_write(snapshot, file, format, NULL);
-    if (!error)
-        return 0;
-    rtt_note_write_failure(error);
-    errno = error;
-    return -1;
-}
-
-int rtt_report_cacao(const rt_timing_snapshot *snapshot, FILE *file)
-{
-    static const struct rtt_format cacao = {.name = "table", .write = rtt_write_cacao_table};
-    return report_for_host(snapshot, file, &cacao);
-}
-
-int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file, const char *format)
-{
-    return report_for_host(snapshot, file, rtt_format_named(format));
-}
-
-int rt_timing_report(FILE *file, const char *format)
-{
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    if (!snapshot)
-        return -1;
-    int result = rt_timing_snapshot_report(snapshot, file, format);
-    int error = errno;
-    rt_timing_snapshot_free(snapshot);
-    errno = error;
-    return result;
 }

@@ -37,9 +37,6 @@ const struct rtt_format *rtt_format_of_path(const char *path);
 int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
                      const struct rtt_format *format, const struct rtt_report_options *options);
 
-/* The snapshot's enabled CACAO rows, then its problems. Fails as rt_timing_report does. */
-int rtt_report_cacao(const rt_timing_snapshot *snapshot, FILE *file);
-
 /* Turns each \xhh in a text from a JSON report back into its byte, in place. */
 void rtt_report_unescape(char *text);
 

@@ -1,30 +1,5 @@
 #include "snapshot/snapshot.h"
 
-enum { HISTOGRAM_STEP_BITS = 4, HISTOGRAM_STEPS = 1 << HISTOGRAM_STEP_BITS };
-
-int rtt_histogram_bucket(int64_t ns)
-{
-    if (ns < 2 * HISTOGRAM_STEPS)
-        return ns < 0 ? 0 : (int)ns;
-    int shift = 63 - __builtin_clzll(ns) - HISTOGRAM_STEP_BITS;
-    return shift * HISTOGRAM_STEPS + (int)(ns >> shift);
-}
-
-int64_t rtt_histogram_lower_bound(int bucket)
-{
-    if (bucket < 2 * HISTOGRAM_STEPS)
-        return bucket;
-    if (bucket >= RTT_HISTOGRAM_BUCKETS)
-        return INT64_MAX;
-    return (int64_t)(HISTOGRAM_STEPS + bucket % HISTOGRAM_STEPS) << (bucket / HISTOGRAM_STEPS - 1);
-}
-
-int64_t rtt_histogram_middle(int bucket)
-{
-    int64_t low = rtt_histogram_lower_bound(bucket);
-    return low + (rtt_histogram_lower_bound(bucket + 1) - low) / 2;
-}
-
 int64_t rt_timing_percentile(const rt_timing_histogram *histogram, double percent)
 {
     if (!histogram || !(percent >= 0 && percent <= 100))

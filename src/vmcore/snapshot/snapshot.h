@@ -3,7 +3,8 @@
 #ifndef RTT_SNAPSHOT_H
 #define RTT_SNAPSHOT_H
 
-#include "rt-timing.h"
+#include "base/buckets.h"
+#include "base/cacao-rows.h"
 
 #include <stdbool.h>
 
@@ -11,20 +12,14 @@ enum {
     RTT_MAX_NODES = 1 << 18, /* past this or the next, a path goes to a folded node */
     RTT_MAX_NODE_DEPTH = 256,
     RTT_MAX_LISTED_THREADS = 256,
-    RTT_SUBJECTS_PER_TIMER = 128,
-    RTT_HISTOGRAM_BUCKETS = 960
+    RTT_SUBJECTS_PER_TIMER = 128
 };
 
-/* Bucket i below 32 holds the value i; from there each power of two has 16 buckets. */
 struct rt_timing_histogram {
     bool is_wall;
     int64_t longest_ns;
     int64_t buckets[RTT_HISTOGRAM_BUCKETS];
 };
-
-int rtt_histogram_bucket(int64_t ns);
-int64_t rtt_histogram_lower_bound(int bucket);
-int64_t rtt_histogram_middle(int bucket);
 
 /* A row of the timeline. */
 struct rtt_track {
@@ -118,8 +113,6 @@ int *rtt_snapshot_match_timers(const rt_timing_snapshot *from, const rt_timing_s
 /* In a timer's options: it is the host's own, though it has a CACAO row's name and label. */
 enum { RTT_OWN_LOOKALIKE = 1 << 16 };
 
-/* The CACAO table's rows, and whether a timer is one of them. */
-extern const rt_timing_def rtt_cacao_table[RT_TIMING_N];
 bool rtt_is_cacao_row(const rt_timing_timer_stats *timer);
 
 /* The sum of two figures: unknown if either is, and INT64_MAX rather than an overflow. */

@@ -1,6 +1,6 @@
 #include "snapshot/store.h"
 
-#include "text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

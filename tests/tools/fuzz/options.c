@@ -1,8 +1,8 @@
 /* A libFuzzer target. Each line of the input is a command line, split at its spaces. */
 #include "options.h"
+#include "base/setting.h"
 #include "input/stored.h"
 #include "output/path.h"
-#include "output/setting.h"
 #include "support.h"
 #include "target.h"
 

@@ -1,4 +1,4 @@
-#include "output/setting.h"
+#include "base/setting.h"
 #include "suite.h"
 
 #include <signal.h>

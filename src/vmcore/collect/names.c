@@ -1,8 +1,8 @@
 /* Names for task functions. Names and modules are kept in lists that only grow, at their heads, so
  * there is no lock for a fork to inherit. Two threads may add the same thing; that only wastes it.
  */
+#include "platform/linux-symbols.h"
 #include "rt-timing.h"
-#include "task/symbols.h"
 
 #include <errno.h>
 #include <inttypes.h>

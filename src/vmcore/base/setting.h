@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* An environment variable, or NULL if it is unset or empty, or the program is setuid. */
+const char *rtt_setting(const char *name);
+
 /* "2", "0.5", "0,5 s", "250ms", "10us", "1m", "1h": nanoseconds, or -1. No unit means seconds. */
 int64_t rtt_parse_duration(const char *text);
 

@@ -1,5 +1,5 @@
 /* From a capture's nodes and rows to each timer's self, total and table figure. */
-#include "snapshot/capture.h"
+#include "collect/capture.h"
 #include "snapshot/store.h"
 #include "start.h"
 

@@ -1,6 +1,6 @@
 /* The file may have changed since it was loaded, and the loader never looked at its sections: no
  * offset or size in it is trusted. It is read, not mapped, so that truncation raises no signal. */
-#include "task/symbols.h"
+#include "platform/linux-symbols.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Snapshots of the running process, the reset, and measurements. */
-#include "snapshot/take.h"
+#include "collect/take.h"
 
+#include "collect/capture.h"
 #include "probe/counter.h"
+#include "probe/selection.h"
 #include "probe/timeline.h"
-#include "selection.h"
-#include "snapshot/capture.h"
 #include "start.h"
 
 #include <errno.h>

@@ -1,16 +1,15 @@
 /* No thread waits for a capture, so its figures are from slightly different moments. They still
  * agree with each other, because all that must add up is derived from the nodes' own times. */
-#include "snapshot/capture.h"
+#include "collect/capture.h"
 
-#include "hooks.h"
 #include "probe/counter.h"
 #include "probe/subject.h"
+#include "probe/task-table.h"
 #include "snapshot/store.h"
 #include "start.h"
 
 #include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { CAPTURE_SPINS = 200, CAPTURE_TRIES = 2000, CAPTURE_SPILL_TRIES = 4 };
 
@@ -56,7 +55,7 @@ static struct capture_moment capture_moment(const struct rtt_record *record)
 
     struct capture_moment moment = capture_last_probe(record);
     int64_t offset = RTT_PEEK(record->clock.wall_offset);
-    int64_t now_ns = moment.thread_id ? rtt_source_thread_time(RTT_PEEK(record->cpu_clock)) : -1;
+    int64_t now_ns = moment.thread_id ? rtt_source_thread_time(RTT_PEEK(record->thread)) : -1;
     int64_t wait_ns = now_ns < 0 ? 0 : rtt_source_wall_time() - now_ns - offset;
     /* A thread that has made a probe meanwhile is up to date by itself. */
     if (now_ns < 0 || RTT_PEEK(record->clock.last_ns) != moment.now_ns ||
@@ -280,7 +279,7 @@ static void capture_clocks(rt_timing_snapshot *snapshot, bool whole_process)
     int64_t elapsed_ns = snapshot->taken_ns - rtt_start_time();
     totals->elapsed_ns = snapshot->taken_ns < 0 || elapsed_ns < 0 ? RT_TIMING_UNKNOWN : elapsed_ns;
     if (whole_process && !rtt_source.custom)
-        totals->process_cpu_ns = rtt_read_system_clock(CLOCK_PROCESS_CPUTIME_ID);
+        totals->process_cpu_ns = rtt_read_system_clock(RTT_PROCESS_CLOCK);
     totals->clock = rtt_source.counts_wall ? "wall" : "thread-cpu";
     totals->source = rtt_source.name;
 }
@@ -288,7 +287,7 @@ static void capture_clocks(rt_timing_snapshot *snapshot, bool whole_process)
 static bool capture_all(struct rtt_capture *capture, const struct rtt_record *only)
 {
     rt_timing_snapshot *snapshot = capture->snapshot;
-    snapshot->process = getpid();
+    snapshot->process = rtt_process_id();
     snapshot->program = rtt_snapshot_text(snapshot, rtt_program_name());
     snapshot->totals.threads = 1;
     capture_own_time();

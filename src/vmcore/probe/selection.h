@@ -2,7 +2,7 @@
 #ifndef RTT_SELECTION_H
 #define RTT_SELECTION_H
 
-#include "registry.h"
+#include "probe/registry.h"
 
 /* For these two the caller holds the registry's lock, or is starting the library. */
 void rtt_apply_rules(struct rtt_timer *timer);

@@ -3,9 +3,8 @@
  *
  * A thread that predicts a task but has never run it, as one that only submits, borrows the average
  * of a thread that has. It keeps that lender for as long as the lender goes on running the task. */
-#include "hooks.h"
+#include "probe/task-table.h"
 #include "snapshot/snapshot.h"
-#include "task/table.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "task/table.h"
+#include "probe/task-table.h"
 
 enum { TASK_FIRST_PAIR_BITS = 5 };
 

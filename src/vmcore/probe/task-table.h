@@ -67,4 +67,7 @@ struct rtt_task_entry *rtt_task_find(struct rtt_task_table *table, struct rtt_ta
  * table. NULL when memory runs out. */
 struct rtt_task_entry *rtt_task_add(struct rtt_record *record, struct rtt_task_key key);
 
+/* Adds a table, which its thread may be writing. */
+bool rtt_tasks_collect(const struct rtt_task_table *table, rt_timing_snapshot *snapshot);
+
 #endif

@@ -1,7 +1,11 @@
-#include "clock/platform.h"
+#include "platform/unix.h"
+
+#if RTT_LINUX
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -14,7 +18,7 @@
 #include <cpuid.h>
 
 /* The kernel has tested that the cores agree, and gives the counter up if they stop. */
-static bool platform_kernel_uses_tsc(void)
+static bool linux_kernel_uses_tsc(void)
 {
     int saved = errno;
     char name[8] = "";
@@ -31,7 +35,7 @@ const char *rtt_trusted_counter(void)
 {
     unsigned a, b, c, features;
     bool invariant = __get_cpuid(0x80000007, &a, &b, &c, &features) && (features & 1 << 8);
-    return invariant && platform_kernel_uses_tsc() ? "tsc" : NULL;
+    return invariant && linux_kernel_uses_tsc() ? "tsc" : NULL;
 }
 
 #elif defined(__aarch64__)
@@ -50,17 +54,7 @@ const char *rtt_trusted_counter(void)
 
 #endif
 
-int64_t rtt_read_system_clock(clockid_t clock)
-{
-    int saved = errno;
-    struct timespec now;
-    if (clock_gettime(clock, &now) == 0)
-        return (int64_t)now.tv_sec * RTT_NS_PER_SECOND + now.tv_nsec;
-    errno = saved;
-    return -1;
-}
-
-static int64_t platform_timeval_ns(struct timeval time)
+static int64_t linux_timeval_ns(struct timeval time)
 {
     return (int64_t)time.tv_sec * RTT_NS_PER_SECOND + (int64_t)time.tv_usec * 1000;
 }
@@ -73,10 +67,23 @@ bool rtt_read_usage(struct rtt_usage *usage)
         errno = saved;
         return false;
     }
-    usage->user_ns = platform_timeval_ns(used.ru_utime);
-    usage->system_ns = platform_timeval_ns(used.ru_stime);
+    usage->user_ns = linux_timeval_ns(used.ru_utime);
+    usage->system_ns = linux_timeval_ns(used.ru_stime);
     usage->switches = (int64_t)used.ru_nvcsw + used.ru_nivcsw;
     return true;
+}
+
+/* The id of a thread's CPU clock is made from the thread's own. */
+rtt_thread rtt_this_thread(void)
+{
+    clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    return clock;
+}
+
+int64_t rtt_thread_time(rtt_thread thread)
+{
+    return rtt_read_clock_id((clockid_t)thread);
 }
 
 int rtt_thread_id(void)
@@ -90,14 +97,6 @@ void rtt_system_thread_name(char name[16])
     memset(name, 0, 16);
     prctl(PR_GET_NAME, name);
     errno = saved;
-}
-
-bool rtt_thread_is_gone(int id)
-{
-    int saved = errno;
-    bool gone = syscall(SYS_tgkill, getpid(), id, 0) != 0 && errno == ESRCH;
-    errno = saved;
-    return gone;
 }
 
 bool rtt_is_privileged(void)
@@ -125,13 +124,6 @@ void *rtt_map_pages(size_t size)
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-void rtt_unmap_pages(void *pages, size_t size)
-{
-    int saved = errno;
-    munmap(pages, size);
-    errno = saved;
-}
-
 void rtt_expect_to_fill(void *pages, size_t size)
 {
     /* The first part stays in small pages, for the many runs that never get further. */
@@ -141,3 +133,5 @@ void rtt_expect_to_fill(void *pages, size_t size)
         madvise((char *)pages + start, size - start, MADV_HUGEPAGE);
     errno = saved;
 }
+
+#endif

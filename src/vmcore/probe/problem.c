@@ -1,13 +1,9 @@
-#include "problem.h"
+#include "probe/problem.h"
 
-#include "cell.h"
-#include "hooks.h"
+#include "base/cell.h"
 #include "snapshot/snapshot.h"
 
-#include <errno.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum problem_detail { DETAIL_NONE, DETAIL_NUMBER, DETAIL_TIMER, DETAIL_ERRNO };
 
@@ -79,11 +75,6 @@ void rtt_problem(enum rtt_problem_kind kind, int detail)
     }
 }
 
-void rtt_note_write_failure(int error)
-{
-    rtt_problem(RTT_WRITE_FAILED, error);
-}
-
 void rt_timing_strict(int on)
 {
     RTT_PUT(problem_strict, on != 0);
@@ -112,29 +103,4 @@ void rtt_problems_clear(void)
         RTT_PUT(problem_seen[kind].count, 0);
         RTT_PUT(problem_seen[kind].first, 0);
     }
-}
-
-/* Not through stdio, whose lock the host may hold. */
-void rtt_warn(const char *format, ...)
-{
-    int saved = errno;
-    char line[2048] = "rt-timing: ";
-    size_t length = strlen(line);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line + length, sizeof line - length - 1, format, arguments);
-    va_end(arguments);
-    for (; line[length]; length++)
-        if ((unsigned char)line[length] < ' ')
-            line[length] = '?';
-    line[length++] = '\n';
-    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR)
-        continue;
-    errno = saved;
-}
-
-int rtt_fail(int error)
-{
-    errno = error;
-    return -1;
 }

@@ -1,6 +1,6 @@
-#include "arena.h"
+#include "base/arena.h"
 
-#include "clock/platform.h"
+#include "base/cell.h"
 
 struct rtt_arena_block {
     size_t used;

@@ -3,8 +3,8 @@
 #ifndef RTT_REGISTRY_H
 #define RTT_REGISTRY_H
 
-#include "arena.h"
-#include "cell.h"
+#include "base/arena.h"
+#include "base/cell.h"
 #include "rt-timing.h"
 
 #include <pthread.h>

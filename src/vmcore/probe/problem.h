@@ -2,7 +2,7 @@
 #ifndef RTT_PROBLEM_H
 #define RTT_PROBLEM_H
 
-#include "rt-timing.h"
+#include "base/warn.h"
 
 #include <stdbool.h>
 
@@ -33,8 +33,5 @@ __attribute__((cold)) void rtt_problem(enum rtt_problem_kind kind, int detail);
 
 bool rtt_problems_collect(rt_timing_snapshot *snapshot);
 void rtt_problems_clear(void);
-
-/* Sets errno and returns -1, for a public call that fails. */
-int rtt_fail(int error);
 
 #endif

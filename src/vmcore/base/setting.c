@@ -1,11 +1,18 @@
-#include "output/setting.h"
+#include "base/setting.h"
+
+#include "platform/platform.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char setting_blanks[] = " \t\r\n";
+
+const char *rtt_setting(const char *name)
+{
+    const char *value = rtt_is_privileged() ? NULL : getenv(name);
+    return value && *value ? value : NULL;
+}
 
 static bool setting_is_digit(char c)
 {

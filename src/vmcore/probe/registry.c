@@ -1,10 +1,10 @@
-#include "registry.h"
+#include "probe/registry.h"
 
-#include "problem.h"
-#include "selection.h"
+#include "base/text.h"
+#include "probe/problem.h"
+#include "probe/selection.h"
 #include "snapshot/snapshot.h"
 #include "start.h"
-#include "text.h"
 
 #include <errno.h>
 

@@ -3,18 +3,10 @@
 #ifndef RTT_CELL_H
 #define RTT_CELL_H
 
+#include "platform/platform.h"
+
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
-
-#define RTT_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define RTT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define RTT_INLINE static inline __attribute__((always_inline))
-#define RTT_NOINLINE __attribute__((noinline))
-
-/* Spares the probes of the shared library a look-up in the GOT. */
-#define RTT_LOCAL __attribute__((visibility("hidden")))
 
 /* For any atomic object: the writer's own read, its write, and another thread's read. */
 #define RTT_GET(object) atomic_load_explicit(&(object), memory_order_relaxed)

@@ -1,9 +1,9 @@
-#include "selection.h"
+#include "probe/selection.h"
 
-#include "hooks.h"
-#include "problem.h"
+#include "base/setting.h"
+#include "base/text.h"
+#include "probe/problem.h"
 #include "snapshot/snapshot.h"
-#include "text.h"
 
 #include <errno.h>
 

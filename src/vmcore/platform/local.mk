@@ -1,0 +1,5 @@
+librt_timing_la_SOURCES += \
+	src/vmcore/platform/linux.c \
+	src/vmcore/platform/linux-symbols.c src/vmcore/platform/linux-symbols.h \
+	src/vmcore/platform/platform.h \
+	src/vmcore/platform/unix.c src/vmcore/platform/unix.h

@@ -1,0 +1,104 @@
+/* All that the library needs from the compiler, the CPU and the system. No other folder includes a
+ * header beyond ISO C's. unix*.c give what all systems share, and linux*.c or posix.c the rest.
+ *
+ * Unless its comment says otherwise, a call here never allocates, leaves errno alone, is no
+ * cancellation point and is safe in a signal handler. */
+#ifndef RTT_PLATFORM_H
+#define RTT_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each system's files are empty in a build for another. */
+#if defined(__linux__) && !defined(RT_TIMING_POSIX)
+#define RTT_LINUX 1
+#else
+#define RTT_LINUX 0
+#endif
+
+/* ---- The compiler ---- */
+
+#define RTT_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define RTT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RTT_INLINE static inline __attribute__((always_inline))
+#define RTT_NOINLINE __attribute__((noinline))
+#define RTT_COLD __attribute__((cold))
+
+/* Spares the probes of the shared library a look-up in the GOT. */
+#define RTT_LOCAL __attribute__((visibility("hidden")))
+
+/* ---- The CPU ---- */
+
+/* The cycle counter. Its value means something only if rtt_trusted_counter() names it. */
+RTT_INLINE uint64_t rtt_read_counter(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    return __builtin_ia32_rdtsc();
+#elif defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#else
+    return 0;
+#endif
+}
+
+/* The counter's name, or NULL if its rate may vary or the cores may disagree. */
+const char *rtt_trusted_counter(void);
+
+/* ---- Clocks ---- */
+
+enum { RTT_NS_PER_SECOND = 1000000000 };
+
+/* The wall clock is monotonic. The others count CPU time: the calling thread's, and all threads'.
+ */
+enum rtt_system_clock { RTT_WALL_CLOCK, RTT_THREAD_CLOCK, RTT_PROCESS_CLOCK };
+
+/* Nanoseconds, or -1 if the clock fails. */
+int64_t rtt_read_system_clock(enum rtt_system_clock clock);
+
+struct rtt_usage {
+    int64_t user_ns, system_ns, switches;
+};
+
+/* For the calling thread. False where the system cannot tell. */
+bool rtt_read_usage(struct rtt_usage *usage);
+
+/* ---- Threads ---- */
+
+/* Stands for one thread, also after its end. Never 0. */
+typedef intptr_t rtt_thread;
+
+/* Makes no system call. */
+rtt_thread rtt_this_thread(void);
+
+/* The CPU time of any thread of the process, or -1 once that thread is gone. */
+int64_t rtt_thread_time(rtt_thread thread);
+
+/* What the system calls the calling thread. The id is above 0, and the name may be empty. */
+int rtt_thread_id(void);
+void rtt_system_thread_name(char name[16]);
+
+/* ---- The process ---- */
+
+int rtt_process_id(void);
+const char *rtt_program_name(void);
+
+/* Whether it runs with more rights than its user has, as a setuid program does. */
+bool rtt_is_privileged(void);
+
+/* ---- Memory ---- */
+
+/* Zeroed pages that take memory only once touched, or NULL. */
+void *rtt_map_pages(size_t size);
+void rtt_unmap_pages(void *pages, size_t size);
+
+/* Says that these pages will be written in order, so that the system can spare most faults. */
+void rtt_expect_to_fill(void *pages, size_t size);
+
+/* ---- Files and streams ---- */
+
+/* ---- The names of functions ---- */
+
+#endif
