@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -105,6 +106,17 @@ bool rtt_is_privileged(void)
     bool privileged = getauxval(AT_SECURE) != 0;
     errno = saved;
     return privileged;
+}
+
+bool rtt_malloc_is_the_systems(void)
+{
+#ifdef __GLIBC__
+    extern void *__libc_malloc(size_t size);
+    void *(*volatile in_use)(size_t) = malloc;
+    return in_use == __libc_malloc;
+#else
+    return false;
+#endif
 }
 
 const char *rtt_program_name(void)

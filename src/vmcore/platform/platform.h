@@ -47,6 +47,21 @@ RTT_INLINE uint64_t rtt_read_counter(void)
 /* The counter's name, or NULL if its rate may vary or the cores may disagree. */
 const char *rtt_trusted_counter(void);
 
+/* The caller's place on the stack, which grows down. Unlike __builtin_frame_address, this needs no
+ * frame pointer. */
+RTT_INLINE uintptr_t rtt_stack_position(void)
+{
+    uintptr_t position;
+#if defined(__x86_64__)
+    __asm__ volatile("{mov %%rsp, %0|mov %0, rsp}" : "=r"(position));
+#elif defined(__aarch64__)
+    __asm__ volatile("mov %0, sp" : "=r"(position));
+#else
+    position = (uintptr_t)__builtin_frame_address(0);
+#endif
+    return position;
+}
+
 /* ---- Clocks ---- */
 
 enum { RTT_NS_PER_SECOND = 1000000000 };
@@ -76,11 +91,68 @@ rtt_thread rtt_this_thread(void);
 /* The CPU time of any thread of the process, or -1 once that thread is gone. */
 int64_t rtt_thread_time(rtt_thread thread);
 
+uintptr_t rtt_thread_address_slowly(void);
+
+/* An even number that no other live thread has, though a later thread may. It stands in for
+ * thread-local storage, which a library loaded by dlopen gets from malloc or not at all. The reads
+ * are volatile because a fiber may move to another thread between two of them. */
+RTT_INLINE uintptr_t rtt_thread_address(void)
+{
+    uintptr_t address;
+#if defined(__linux__) && defined(__x86_64__)
+    __asm__ volatile("{mov %%fs:0, %0|mov %0, fs:[0]}" : "=r"(address));
+#elif defined(__linux__) && defined(__aarch64__)
+    __asm__ volatile("mrs %0, tpidr_el0" : "=r"(address));
+#else
+    address = rtt_thread_address_slowly();
+#endif
+    return address;
+}
+
 /* What the system calls the calling thread. The id is above 0, and the name may be empty. */
 int rtt_thread_id(void);
 void rtt_system_thread_name(char name[16]);
 
+/* Between these two calls, `ends` is called on each watched thread as it ends, with its `data`. */
+void rtt_begin_watching_threads(void (*ends)(void *data));
+void rtt_stop_watching_threads(void);
+
+/* False where that would need malloc. NULL for `data` ends the watch. From inside `ends`, this asks
+ * for one more call, after the thread's other destructors have had a turn. */
+bool rtt_watch_this_thread(void *data);
+
+void rtt_sleep(int64_t ns);
+
+/* ---- Signals ---- */
+
+struct rtt_signal_mask {
+    uint64_t bits[16];
+};
+
+/* Between these two, no signal but a fault is delivered to the calling thread. So no handler can
+ * stop it, or leave by a jump or by exit, while it holds a lock of ours or of malloc's. */
+void rtt_defer_signals(struct rtt_signal_mask *saved);
+void rtt_restore_signals(const struct rtt_signal_mask *saved);
+
+bool rtt_is_on_signal_stack(void);
+
+/* ---- The library's one lock ---- */
+
+/* Its holder's signals are deferred. Not recursive. */
+void rtt_lock(void);
+void rtt_unlock(void);
+bool rtt_holds_lock(void);
+
+/* In the child of a fork, which may have lost the holder. */
+void rtt_reset_lock(void);
+
 /* ---- The process ---- */
+
+/* May allocate. */
+void rtt_call_after_fork(void (*in_child)(void));
+
+/* Whether the process's malloc is known to be the C library's, which never probes. */
+bool rtt_malloc_is_the_systems(void);
 
 int rtt_process_id(void);
 const char *rtt_program_name(void);

@@ -8,11 +8,8 @@ static rt_timing_backend dispatch_backends[RT_TIMING_MAX_BACKENDS];
 static atomic_int dispatch_count;
 static _Atomic uint64_t dispatch_nested;
 
-int rt_timing_attach(const rt_timing_backend *backend)
+bool rtt_add_backend(const rt_timing_backend *backend)
 {
-    if (!backend || backend->size < offsetof(rt_timing_backend, zone_end))
-        return rtt_fail(EINVAL);
-    rtt_lock_registry();
     int slot = RTT_GET(dispatch_count);
     if (slot < RT_TIMING_MAX_BACKENDS) {
         memcpy(&dispatch_backends[slot], backend,
@@ -22,8 +19,17 @@ int rt_timing_attach(const rt_timing_backend *backend)
         RTT_PUT(dispatch_count, slot + 1);
         rtt_add_to_every_mode(RTT_MODE_SENT);
     }
+    return slot < RT_TIMING_MAX_BACKENDS;
+}
+
+int rt_timing_attach(const rt_timing_backend *backend)
+{
+    if (!backend || backend->size < offsetof(rt_timing_backend, zone_end))
+        return rtt_fail(EINVAL);
+    rtt_lock_registry();
+    bool added = rtt_add_backend(backend);
     rtt_unlock_registry();
-    return slot < RT_TIMING_MAX_BACKENDS ? 0 : rtt_fail(ENOSPC);
+    return added ? 0 : rtt_fail(ENOSPC);
 }
 
 bool rtt_has_backends(void)

@@ -7,6 +7,8 @@
 /* A set of back ends, as the flags of a frame that has been sent to them. */
 #define RTT_EVERY_BACKEND RTT_FRAME_SENT
 
+/* The caller holds the lock. False if there is no room for another. */
+bool rtt_add_backend(const rt_timing_backend *backend);
 bool rtt_has_backends(void);
 
 void rtt_send_begin(struct rtt_frame *frame, uint64_t backends);
