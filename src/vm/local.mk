@@ -1,4 +1,5 @@
 VM_SOURCE_FILES = \
+	src/vm/classfile/attribute-layouts.c \
 	src/vm/classfile/attributes.c \
 	src/vm/classfile/class.c \
 	src/vm/classfile/class.h \
@@ -7,24 +8,41 @@ VM_SOURCE_FILES = \
 	src/vm/classfile/descriptor.c \
 	src/vm/classfile/descriptor.h \
 	src/vm/classfile/display.c \
+	src/vm/classfile/format.c \
+	src/vm/classfile/header.c \
 	src/vm/classfile/members.c \
+	src/vm/classfile/object.h \
 	src/vm/classfile/opcodes.c \
 	src/vm/classfile/opcodes.h \
 	src/vm/classfile/parser.c \
 	src/vm/classfile/parser.h \
-	src/vm/classfile/parsing.h \
 	src/vm/classfile/writer.c \
 	src/vm/classfile/writer.h \
 	src/vm/gc/alloc.c \
 	src/vm/gc/alloc.h \
 	src/vm/gc/collector.c \
 	src/vm/gc/collector.h \
+	src/vm/gc/finalizer-thread.c \
 	src/vm/gc/finalizer.c \
 	src/vm/gc/finalizer.h \
 	src/vm/gc/heap.c \
 	src/vm/gc/heap.h \
+	src/vm/launcher/bootstrap.c \
+	src/vm/launcher/bootstrap.h \
+	src/vm/launcher/compile-all.c \
+	src/vm/launcher/compile-all.h \
+	src/vm/launcher/launcher.c \
+	src/vm/launcher/launcher.h \
+	src/vm/launcher/options.c \
+	src/vm/launcher/options.h \
 	src/vm/link/access.c \
 	src/vm/link/access.h \
+	src/vm/link/dynamic/call-site.c \
+	src/vm/link/dynamic/concat.c \
+	src/vm/link/dynamic/lambda.c \
+	src/vm/link/dynamic/record.c \
+	src/vm/link/dynamic/site.c \
+	src/vm/link/dynamic/site.h \
 	src/vm/link/initialize.c \
 	src/vm/link/itable.c \
 	src/vm/link/layout.c \
@@ -34,53 +52,51 @@ VM_SOURCE_FILES = \
 	src/vm/link/resolve.c \
 	src/vm/link/resolve.h \
 	src/vm/link/vtable.c \
-	src/vm/link/dynamic/concat.c \
-	src/vm/link/dynamic/lambda.c \
-	src/vm/link/dynamic/record.c \
-	src/vm/link/dynamic/site.c \
-	src/vm/link/dynamic/site.h \
 	src/vm/load/arrays.c \
 	src/vm/load/cache.c \
 	src/vm/load/cache.h \
 	src/vm/load/loader.c \
 	src/vm/load/loader.h \
+	src/vm/load/parse.c \
+	src/vm/load/parse.h \
+	src/vm/load/registry.c \
 	src/vm/load/supertypes.c \
 	src/vm/load/supertypes.h \
 	src/vm/runtime/call.c \
 	src/vm/runtime/call.h \
 	src/vm/runtime/exception.c \
 	src/vm/runtime/exception.h \
+	src/vm/runtime/exit.c \
+	src/vm/runtime/exit.h \
 	src/vm/runtime/intern.c \
 	src/vm/runtime/known.c \
 	src/vm/runtime/known.h \
-	src/vm/runtime/launcher.c \
-	src/vm/runtime/launcher.h \
-	src/vm/runtime/log.c \
 	src/vm/runtime/mirror.c \
 	src/vm/runtime/mirror.h \
 	src/vm/runtime/monitor.c \
 	src/vm/runtime/monitor.h \
 	src/vm/runtime/native.c \
 	src/vm/runtime/native.h \
-	src/vm/runtime/object-natives.c \
-	src/vm/runtime/object.h \
-	src/vm/runtime/options.c \
-	src/vm/runtime/options.h \
 	src/vm/runtime/park.c \
 	src/vm/runtime/park.h \
+	src/vm/runtime/settings.c \
+	src/vm/runtime/settings.h \
 	src/vm/runtime/stack-trace.c \
 	src/vm/runtime/stack-trace.h \
 	src/vm/runtime/strings.c \
 	src/vm/runtime/strings.h \
-	src/vm/runtime/system.c \
-	src/vm/runtime/system.h \
+	src/vm/runtime/thread-life.c \
 	src/vm/runtime/thread.c \
 	src/vm/runtime/thread.h \
-	src/vm/runtime/timing.h \
+	src/vm/runtime/throwable.c \
+	src/vm/timing/timing.h \
 	src/vm/util/arena.c \
 	src/vm/util/arena.h \
+	src/vm/util/bytes.h \
 	src/vm/util/list.c \
 	src/vm/util/list.h \
+	src/vm/util/log.c \
+	src/vm/util/log.h \
 	src/vm/util/map.c \
 	src/vm/util/map.h \
 	src/vm/util/memory.c \
@@ -96,11 +112,11 @@ VM_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing
 VM_LIBS = libvm.la
 
 if ENABLE_RT_TIMING
-VM_SOURCE_FILES += src/vm/runtime/timing.c
+VM_SOURCE_FILES += src/vm/native/timing.c src/vm/timing/timing.c
 VM_CPPFLAGS += -DENABLE_RT_TIMING
 VM_LIBS += librt-timing.la
 else
-VM_SOURCE_FILES += src/vm/runtime/timing-off.c
+VM_SOURCE_FILES += src/vm/native/timing-off.c src/vm/timing/timing-off.c
 endif
 
 include src/vm/archive/local.mk
@@ -119,7 +135,7 @@ libvm_la_LIBADD = $(ZLIB_LIBS) -lm
 
 # The timing library is linked in, so that rtvm runs from wherever it is, and a probe is a direct call.
 bin_PROGRAMS += rtvm
-rtvm_SOURCES = src/vm/main.c
+rtvm_SOURCES = src/vm/launcher/main.c
 rtvm_CPPFLAGS = $(VM_CPPFLAGS) -DRTVM_VERSION='"$(PACKAGE_VERSION)"' \
 	-DCLASSLIB_INSTALL_DIR='"$(CLASSLIB_INSTALL_DIR)"'
 rtvm_CFLAGS = $(VM_CFLAGS)

@@ -3,6 +3,7 @@ include tests/vm/verify/local.mk
 include tests/vm/programs/local.mk
 
 EXTRA_DIST += \
+	tests/vm/test_layers.py \
 	tests/vm/runtime/java \
 	tests/vm/runtime/accounts.py \
 	tests/vm/runtime/test_accounts.py \
@@ -26,6 +27,7 @@ tests_vm_runtime_runtime_test_CFLAGS = $(VM_CFLAGS)
 tests_vm_runtime_runtime_test_LDADD = $(VM_LIBS) $(CHECK_LIBS)
 
 TESTS += \
+	tests/vm/test_layers.py \
 	tests/vm/runtime/runtime-test \
 	tests/vm/runtime/test_launcher.py \
 	tests/vm/runtime/test_linkage.py \

@@ -1,7 +1,5 @@
 /* Attribute tables, and the attributes of the class itself (JVMS 4.7). */
-#include "classfile/parsing.h"
-
-#include "runtime/options.h"
+#include "classfile/parser.h"
 
 #define SMALLEST_ATTRIBUTE 6
 
@@ -29,8 +27,8 @@ bool parse_attributes(struct parser *parser, enum attribute_place place,
         if (!body)
             return parser_fail(parser, "Truncated %s attribute", name->text);
         const struct attribute_kind *kind = find_kind(parser, kinds, name);
-        if (!kind && !vm_options.skip_verification &&
-            !verify_attribute(parser->thread, parser->class, place, name, body, length))
+        if (!kind && parser->checks_format &&
+            !check_attribute_layout(parser, place, name, body, length))
             return false;
         if (!kind)
             continue;

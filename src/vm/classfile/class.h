@@ -7,7 +7,7 @@
 #define VM_CLASSFILE_CLASS_H
 
 #include "classfile/descriptor.h"
-#include "runtime/object.h"
+#include "classfile/object.h"
 #include "util/arena.h"
 #include "util/list.h"
 #include "util/map.h"
@@ -35,6 +35,9 @@ enum access_flag {
     ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000
 };
+
+/* The class file versions at which a rule changes. */
+enum { JAVA_5 = 49, JAVA_6 = 50, JAVA_7 = 51, JAVA_8 = 52, JAVA_16 = 60, JAVA_17 = 61 };
 
 enum constant_tag {
     CONSTANT_UNUSED = 0, /* Entry 0, and the one after a long or a double. */

@@ -1,5 +1,5 @@
 /* The constant pool (JVMS 4.4). Entries may refer forwards, so all are read, then checked. */
-#include "classfile/parsing.h"
+#include "classfile/parser.h"
 
 #define FIRST_VERSION_WITH_HANDLES 51
 #define FIRST_VERSION_WITH_DYNAMIC 55

@@ -1,7 +1,7 @@
 /* Descriptors and class references. While the file is read, descriptors are only checked and
  * collected. Then each class that it names gets one class_ref, all parsed descriptors get one block
  * of memory, and each is parsed when the first member or constant asks for it. */
-#include "classfile/parsing.h"
+#include "classfile/parser.h"
 
 /* In javac's output, about one pool entry in this many is a descriptor, and one a class name. */
 #define CONSTANTS_PER_DESCRIPTOR 6

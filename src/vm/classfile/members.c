@@ -1,5 +1,5 @@
 /* Fields, methods and their code (JVMS 4.5, 4.6, 4.7.3). */
-#include "classfile/parsing.h"
+#include "classfile/parser.h"
 
 #define SMALLEST_MEMBER 8
 #define MAX_CODE_LENGTH 65535

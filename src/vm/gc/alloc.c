@@ -11,7 +11,7 @@
 #include "link/linker.h"
 #include "load/loader.h"
 #include "runtime/exception.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 #define REFILLS_PER_SAMPLE 8
 #define RUNS_PER_SAMPLE 3

@@ -12,7 +12,7 @@
 #include "runtime/known.h"
 #include "runtime/monitor.h"
 #include "runtime/strings.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 #include <sys/mman.h>
 

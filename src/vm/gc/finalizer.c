@@ -1,8 +1,7 @@
 #include "gc/finalizer.h"
 
-#include "runtime/call.h"
-#include "runtime/exception.h"
 #include "runtime/park.h"
+#include "util/list.h"
 
 #include <errno.h>
 
@@ -17,9 +16,11 @@ static atomic_size_t queued_count;
 static atomic_size_t finished_count;
 static size_t stalled_at = SIZE_MAX; /* The count of finished ones at which a wait last gave up. */
 static atomic_bool is_started;
+static _Atomic(struct thread *) runner;
 
-static struct object *take_next(struct thread *thread)
+struct object *finalizers_take(struct thread *thread)
 {
+    runner = thread;
     thread_block(thread);
     pthread_mutex_lock(&lock);
     while (queue.count == 0)
@@ -33,33 +34,24 @@ static struct object *take_next(struct thread *thread)
     return object;
 }
 
-static void run_finalizers(struct thread *thread)
+void finalizers_note_finished(void)
 {
-    for (;;) {
-        union value object = {.ref = take_next(thread)};
-        PROTECT(thread, object.ref);
-        /* If the heap has no room for its Thread yet, finalizers are all the more needed. */
-        if (!thread->java_thread && !thread_adopt(thread, "Finalizer", true))
-            exception_clear(thread);
-        call_virtual(thread, "finalize", "()V", &object);
-        exception_clear(thread);
-
-        pthread_mutex_lock(&lock);
-        if (++finished_count == queued_count)
-            pthread_cond_broadcast(&changed);
-        pthread_mutex_unlock(&lock);
-    }
+    pthread_mutex_lock(&lock);
+    if (++finished_count == queued_count)
+        pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
 }
 
-bool finalizer_watch(struct thread *thread, struct object *object)
+void finalizers_add(struct object *object)
 {
     pthread_mutex_lock(&lock);
     list_add(&watched, object);
     pthread_mutex_unlock(&lock);
-    if (atomic_exchange(&is_started, true) || thread_spawn(thread, NULL, true, 0, run_finalizers))
-        return true;
-    is_started = false;
-    return false;
+}
+
+bool finalizers_set_used(bool are_used)
+{
+    return atomic_exchange(&is_started, are_used);
 }
 
 bool finalizers_are_used(void)
@@ -84,7 +76,7 @@ static bool await_progress(void)
 
 static void await_queue(struct thread *thread, bool is_patient)
 {
-    if (finished_count == queued_count || thread->body == run_finalizers)
+    if (finished_count == queued_count || thread == runner)
         return;
     thread_block(thread);
     pthread_mutex_lock(&lock);

@@ -18,6 +18,13 @@ void finalizers_catch_up(struct thread *thread);
 bool finalizers_are_used(void);
 size_t finalizers_queued_ever(void);
 
+/* For the finalizer thread and its start. The second returns what finalizers_are_used() was, and
+ * the third waits for an object to be queued. */
+void finalizers_add(struct object *object);
+bool finalizers_set_used(bool are_used);
+struct object *finalizers_take(struct thread *thread);
+void finalizers_note_finished(void);
+
 /* For the collector. The sweep updates the watched and the queued alike. */
 void finalizers_visit_queue(root_visitor *visit, void *context);
 void finalizers_queue_unreachable(bool (*is_live)(const struct object *object));

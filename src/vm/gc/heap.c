@@ -3,8 +3,9 @@
 #include "gc/collector.h"
 #include "gc/finalizer.h"
 #include "runtime/exception.h"
-#include "runtime/options.h"
-#include "runtime/timing.h"
+#include "runtime/settings.h"
+#include "timing/timing.h"
+#include "util/log.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -131,7 +132,7 @@ static const char *reason_text(enum vm_counter reason)
 static void collect(struct thread *thread, enum vm_counter reason, size_t needed)
 {
     size_t before = used();
-    int64_t start = vm_options.verbose_gc ? vm_uptime() : 0;
+    int64_t start = vm_settings.verbose_gc ? vm_uptime() : 0;
     TIMING_SET(COUNTER_HEAP_USED, before);
     pause_and_collect(thread);
     if (heap.live + 2 * HEAP_RESERVE <= heap.max)
@@ -142,7 +143,7 @@ static void collect(struct thread *thread, enum vm_counter reason, size_t needed
     TIMING_COUNT(reason, 1);
     TIMING_SET(COUNTER_HEAP_USED, used());
     TIMING_SET(COUNTER_HEAP_SIZE, heap.size);
-    if (vm_options.verbose_gc)
+    if (vm_settings.verbose_gc)
         vm_log_event("gc", vm_uptime() - start, "GC(%u) Pause Full (%s) %zuK->%zuK(%zuK)",
                      heap.collections, reason_text(reason), before / KIB, used() / KIB,
                      heap.size / KIB);

@@ -8,18 +8,6 @@
 /* Summed over the exception table. Each handler is an edge from every block that it guards. */
 #define MAX_GUARDED_BYTES (16 << 20)
 
-bool jit_refuse(struct compilation *unit, const char *reason)
-{
-    return throw_error(unit->thread, "java/lang/VerifyError", "%s in %s", reason,
-                       method_display_name(unit->method).text);
-}
-
-bool jit_refuse_size(struct compilation *unit, const char *reason)
-{
-    return throw_error(unit->thread, "java/lang/InternalError", "%s is too complex to compile: %s",
-                       method_display_name(unit->method).text, reason);
-}
-
 static bool check_handlers(struct compilation *unit)
 {
     uint64_t guarded = 0;

@@ -4,7 +4,7 @@
 #include "jit/code.h"
 
 #include "jit/jit.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 #include "util/memory.h"
 
 #include <assert.h>

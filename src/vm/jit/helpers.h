@@ -3,7 +3,7 @@
 #ifndef VM_JIT_HELPERS_H
 #define VM_JIT_HELPERS_H
 
-#include "runtime/object.h"
+#include "classfile/object.h"
 
 enum helper {
     HELPER_THROW, /* The exception. */

@@ -12,7 +12,8 @@
 #include "jit/x86_64/abi.h"
 #include "jit/x86_64/stubs.h"
 #include "runtime/exception.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
+#include "util/log.h"
 
 #include <limits.h>
 
@@ -42,11 +43,6 @@ bool jit_init(const struct jit_options *options)
 {
     settings = *options;
     return code_heap_init() && stubs_generate();
-}
-
-void *jit_initial_entry(void)
-{
-    return (void *)stubs.compile;
 }
 
 static bool run_phases(struct compilation *unit)

@@ -34,12 +34,6 @@ static uintptr_t link_field(struct thread *thread, struct link *link)
     return field->offset;
 }
 
-uint32_t link_table_offset(const struct method *method)
-{
-    size_t start = class_is_interface(method->owner) ? 0 : offsetof(struct vtable, methods);
-    return start + method->dispatch_index * sizeof(struct method *);
-}
-
 static uintptr_t link_method(struct thread *thread, struct link *link)
 {
     struct class *referrer = link->user->owner;

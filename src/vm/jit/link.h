@@ -39,6 +39,10 @@ struct link {
 uintptr_t link_resolve(struct thread *thread, struct link *link);
 
 /* The place of a dispatched method in the vtable, or in its interface's list of methods. */
-uint32_t link_table_offset(const struct method *method);
+static inline uint32_t link_table_offset(const struct method *method)
+{
+    size_t start = class_is_interface(method->owner) ? 0 : offsetof(struct vtable, methods);
+    return start + method->dispatch_index * sizeof(struct method *);
+}
 
 #endif

@@ -8,6 +8,7 @@ VM_SOURCE_FILES += \
 	src/vm/jit/facts.c \
 	src/vm/jit/facts.h \
 	src/vm/jit/frames.c \
+	src/vm/jit/frames.h \
 	src/vm/jit/helpers.c \
 	src/vm/jit/helpers.h \
 	src/vm/jit/ifconv.c \
@@ -26,6 +27,7 @@ VM_SOURCE_FILES += \
 	src/vm/jit/origins.c \
 	src/vm/jit/origins.h \
 	src/vm/jit/parse.c \
+	src/vm/jit/refusal.c \
 	src/vm/jit/stack-maps.c \
 	src/vm/jit/stack/arithmetic.c \
 	src/vm/jit/stack/builder.c \
@@ -36,6 +38,7 @@ VM_SOURCE_FILES += \
 	src/vm/jit/stack/stack.c \
 	src/vm/jit/stack/subroutines.c \
 	src/vm/jit/stack/translator.h \
+	src/vm/jit/unwind.c \
 	src/vm/jit/variables.c \
 	src/vm/jit/variables.h \
 	src/vm/jit/vector.h \
@@ -48,5 +51,6 @@ VM_SOURCE_FILES += \
 	src/vm/jit/x86_64/generator.h \
 	src/vm/jit/x86_64/objects.c \
 	src/vm/jit/x86_64/operands.c \
+	src/vm/jit/x86_64/stub-table.c \
 	src/vm/jit/x86_64/stubs.c \
 	src/vm/jit/x86_64/stubs.h

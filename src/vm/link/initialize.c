@@ -4,9 +4,9 @@
 #include "load/loader.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
-#include "runtime/options.h"
+#include "runtime/settings.h"
 #include "runtime/strings.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 #include "verify/verify.h"
 
 /* Guards each class's `initializer`, and the changes of its state past CLASS_LINKED. */
@@ -129,7 +129,7 @@ static bool run_initializer(struct thread *thread, const struct class *class)
 
 bool class_verify(struct thread *thread, struct class *class)
 {
-    if (class->is_verified || class->loader == &boot_loader || vm_options.skip_verification)
+    if (class->is_verified || class->loader == &boot_loader || vm_settings.skip_verification)
         return true;
     if (!thread_check_stack(thread) || (class->super && !class_verify(thread, class->super)))
         return false;

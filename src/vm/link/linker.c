@@ -5,7 +5,7 @@
 #include "link/linking.h"
 #include "link/resolve.h"
 #include "runtime/exception.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 

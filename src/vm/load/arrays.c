@@ -2,7 +2,7 @@
 #include "load/loader.h"
 
 #include "runtime/exception.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 #include <stdlib.h>
 

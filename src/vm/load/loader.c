@@ -2,27 +2,22 @@
 #include "load/loader.h"
 
 #include "archive/archive.h"
-#include "classfile/parser.h"
 #include "load/cache.h"
+#include "load/parse.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
-#include "runtime/known.h"
 #include "runtime/mirror.h"
 #include "runtime/monitor.h"
-#include "runtime/options.h"
+#include "runtime/settings.h"
 #include "runtime/strings.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
+#include "util/log.h"
 
 #include <stdlib.h>
 
-struct loader boot_loader;
 const struct class_path *app_class_path;
 
 static const struct class_path *boot_paths[2];
-
-/* Guards `classes`, the chain of loaders, and the vmLoader field of each ClassLoader. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct list classes;
 
 void boot_loader_set_path(const struct class_path *boot, const struct class_path *rest)
 {
@@ -30,52 +25,17 @@ void boot_loader_set_path(const struct class_path *boot, const struct class_path
     boot_paths[1] = rest;
 }
 
-void class_register(struct class *class)
-{
-    pthread_mutex_lock(&lock);
-    list_add(&classes, class);
-    pthread_mutex_unlock(&lock);
-}
-
-struct loader *loader_of(struct object *object)
-{
-    if (!object)
-        return &boot_loader;
-    pthread_mutex_lock(&lock);
-    struct loader **place = &OBJECT_FIELD(object, struct loader *, known.loader_vm_loader);
-    if (!*place) {
-        struct loader *loader = vm_calloc(1, sizeof *loader);
-        *loader = (struct loader){object, boot_loader.next};
-        boot_loader.next = *place = loader;
-    }
-    struct loader *loader = *place;
-    pthread_mutex_unlock(&lock);
-    return loader;
-}
-
-void classes_visit_roots(root_visitor *visit, void *context)
-{
-    for (struct loader *loader = boot_loader.next; loader; loader = loader->next)
-        visit(&loader->object, context);
-    for (size_t i = 0; i < classes.count; i++) {
-        struct class *class = classes.items[i];
-        visit((struct object **)&class->mirror, context);
-        for (uint32_t k = 0; k < class->static_reference_count; k++)
-            visit((struct object **)class->statics + k, context);
-    }
-}
-
 /* The clock is read only for -verbose:class. */
 static int64_t start_of_load(void)
 {
-    return vm_options.verbose_class ? vm_uptime() : 0;
+    return vm_settings.verbose_class ? vm_uptime() : 0;
 }
 
 static void announce(struct class *class, const char *source, int64_t start)
 {
     class_register(class);
     TIMING_COUNT(COUNTER_CLASSES, 1);
-    if (vm_options.verbose_class)
+    if (vm_settings.verbose_class)
         vm_log_event("class,load", vm_uptime() - start, "%s source: %s",
                      class_display_name(class).text, source);
 }

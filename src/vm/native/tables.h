@@ -1,4 +1,5 @@
-/* The native methods of the class library, other than those that are part of the VM itself. */
+/* The native methods of the class library. The VM calls them only through these tables, which the
+ * launcher hands to it. */
 #ifndef VM_NATIVE_TABLES_H
 #define VM_NATIVE_TABLES_H
 
@@ -12,9 +13,18 @@
 #define STRING "Ljava/lang/String;"
 
 extern const struct native character_natives[];
+extern const struct native class_natives[];
 extern const struct native math_natives[];
 extern const struct native number_natives[];
+extern const struct native object_natives[];
 extern const struct native posix_natives[];
 extern const struct native reflection_natives[];
+extern const struct native system_natives[];
+extern const struct native thread_natives[];
+extern const struct native throwable_natives[];
+extern const struct native timing_natives[];
+
+/* All of these, ending with NULL. */
+extern const struct native *const native_tables[];
 
 #endif

@@ -6,7 +6,7 @@
 #include "load/loader.h"
 #include "runtime/exception.h"
 #include "runtime/native.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 union value call_method(struct thread *thread, struct method *method, union value *args)
 {

@@ -82,8 +82,7 @@ struct object *string_intern(struct thread *thread, struct object *string)
     return string;
 }
 
-/* Makes the root if there is none yet and `string` is not NULL. */
-static struct object **find_literal(const struct symbol *text, struct object *string)
+struct object **literal_root(const struct symbol *text, struct object *string)
 {
     pthread_mutex_lock(&lock);
     void **slot = map_slot(&literal_of, text, NULL);
@@ -94,15 +93,6 @@ static struct object **find_literal(const struct symbol *text, struct object *st
     struct object **root = *slot;
     pthread_mutex_unlock(&lock);
     return root;
-}
-
-struct object **string_literal(struct thread *thread, const struct symbol *text)
-{
-    struct object **root = find_literal(text, NULL);
-    if (root)
-        return root;
-    struct object *string = string_from_utf8(thread, text->text);
-    return string ? find_literal(text, string_intern(thread, string)) : NULL;
 }
 
 void strings_visit_roots(root_visitor *visit, void *context)

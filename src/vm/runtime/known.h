@@ -30,9 +30,8 @@ struct known {
     struct object *out_of_memory;
 };
 
-/* All zeroes under CompileAll, which has no heap and may have another class library. */
+/* The launcher fills it in. All zeroes under CompileAll, which has no heap and may have another
+ * class library. */
 extern struct known known;
-
-bool known_init(struct thread *thread);
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "runtime/exception.h"
 #include "runtime/park.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 #include "util/list.h"
 
 enum { UNLOCKED, THIN, FAT };

@@ -9,7 +9,7 @@
 #ifndef VM_RUNTIME_NATIVE_H
 #define VM_RUNTIME_NATIVE_H
 
-#include "runtime/object.h"
+#include "classfile/object.h"
 
 #define VOID_VALUE ((union value){.j = 0})
 #define INT_VALUE(x) ((union value){.i = (x)})
@@ -26,14 +26,8 @@ struct native {
     native_function *function;
 };
 
-/* The tables of src/vm/native, ending with NULL. */
-extern const struct native *const library_natives[];
-
-/* The runtime's own. */
-extern const struct native object_natives[], class_natives[], thread_natives[], throwable_natives[],
-    system_natives[], timing_natives[];
-
-/* The function of a method with ACC_NATIVE. Throws UnsatisfiedLinkError if there is none. */
+/* The function of a method with ACC_NATIVE, from the tables in vm_settings. Throws
+ * UnsatisfiedLinkError if there is none. */
 native_function *native_find(struct thread *thread, struct method *method);
 
 #endif

@@ -14,7 +14,6 @@ void thread_set_status(struct thread *thread, enum thread_status status);
 /* Waits until the thread is interrupted, `is_notified` is set or, unless it is 0, the time is up.
  * Whoever brings one of the first two about must then wake the thread. */
 void thread_park(struct thread *thread, int64_t nanoseconds);
-void thread_wake(struct thread *thread);
 bool thread_is_interrupted(const struct thread *thread);
 
 struct timespec time_from_now(clockid_t clock, int64_t nanoseconds);

@@ -2,28 +2,14 @@
 
 #include "gc/alloc.h"
 #include "jit/jit.h"
-#include "link/linker.h"
 #include "load/loader.h"
-#include "runtime/call.h"
-#include "runtime/exception.h"
-#include "runtime/native.h"
-#include "runtime/strings.h"
 
 #define MAX_FRAMES 1024
-#define NATIVE_LINE (-2)
-
-/* A backtrace is a long[] that holds these. */
-struct frame {
-    const struct method *method;
-    int64_t offset;
-};
-
-#define LONGS_PER_FRAME (sizeof(struct frame) / sizeof(int64_t))
 
 struct capture {
     const struct class *throwable; /* NULL once its frames have been passed. */
     size_t count;
-    struct frame frames[MAX_FRAMES];
+    struct trace_frame frames[MAX_FRAMES];
 };
 
 static bool is_making(const struct method *method, const struct class *throwable)
@@ -46,7 +32,7 @@ static bool note_frame(struct method *method, int offset, void *context)
     if (is_hidden(method) || is_making(method, capture->throwable))
         return true;
     capture->throwable = NULL;
-    capture->frames[capture->count++] = (struct frame){method, offset};
+    capture->frames[capture->count++] = (struct trace_frame){method, offset};
     return capture->count < MAX_FRAMES;
 }
 
@@ -58,57 +44,6 @@ struct array *stack_trace_capture(struct thread *thread, const struct class *thr
     jit_visit_frames(thread, note_frame, &capture);
     struct array *trace = array_new_primitive(thread, TYPE_LONG, capture.count * LONGS_PER_FRAME);
     if (trace)
-        memcpy(trace->data, capture.frames, capture.count * sizeof(struct frame));
+        memcpy(trace->data, capture.frames, capture.count * sizeof(struct trace_frame));
     return trace;
 }
-
-static union value capture_stack(struct thread *thread, union value *args)
-{
-    return REF_VALUE(stack_trace_capture(thread, object_class(args[0].ref)));
-}
-
-static struct object *describe_frame(struct thread *thread, struct class *element_class,
-                                     struct frame frame)
-{
-    const struct method *method = frame.method;
-    const struct symbol *file = method->owner->source_file;
-    struct object *element = object_new(thread, element_class);
-    union value args[5] = {{0}};
-    PROTECT(thread, element);
-    PROTECT(thread, args[1].ref);
-    PROTECT(thread, args[2].ref);
-    args[1].ref = element ? string_from_class_name(thread, method->owner->name) : NULL;
-    args[2].ref = args[1].ref ? string_from_utf8(thread, method->name->text) : NULL;
-    args[3].ref = args[2].ref && file ? string_from_utf8(thread, file->text) : NULL;
-    if (exception_pending(thread))
-        return NULL;
-    args[0].ref = element;
-    args[4].i = method->code ? method_line(method, (uint32_t)frame.offset) : NATIVE_LINE;
-    call_constructor(thread, "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V", args);
-    return exception_pending(thread) ? NULL : element;
-}
-
-static union value decode_stack(struct thread *thread, union value *args)
-{
-    struct class *element_class = class_load_boot(thread, "java/lang/StackTraceElement");
-    if (!element_class || !class_initialize(thread, element_class))
-        return VOID_VALUE;
-    int32_t count = args[0].array->length / (int32_t)LONGS_PER_FRAME;
-    struct array *elements = array_new_of(thread, element_class, count);
-    PROTECT(thread, elements);
-    for (int32_t i = 0; elements && i < count; i++) {
-        struct object *element =
-            describe_frame(thread, element_class, ARRAY_ELEMENTS(args[0].array, struct frame)[i]);
-        if (!element)
-            return VOID_VALUE;
-        ARRAY_ELEMENTS(elements, struct object *)[i] = element;
-    }
-    return REF_VALUE(elements);
-}
-
-const struct native throwable_natives[] = {
-    {"java/lang/Throwable", "captureStack", "()Ljava/lang/Object;", capture_stack},
-    {"java/lang/Throwable", "decodeStack", "(Ljava/lang/Object;)[Ljava/lang/StackTraceElement;",
-     decode_stack},
-    {0},
-};

@@ -2,7 +2,6 @@
 #include "runtime/strings.h"
 
 #include "gc/alloc.h"
-#include "runtime/known.h"
 #include "runtime/thread.h"
 #include "util/memory.h"
 
@@ -14,11 +13,6 @@
 #define HIGH_SURROGATE 0xd800
 #define LOW_SURROGATE 0xdc00
 #define SURROGATE_MASK 0xfc00
-
-struct array *string_chars(const struct object *string)
-{
-    return OBJECT_FIELD(string, struct array *, known.string_value);
-}
 
 static uint32_t decode_code_point(const uint8_t **text)
 {
@@ -143,4 +137,13 @@ const struct symbol *string_to_class_name(const struct object *string)
     const struct symbol *symbol = symbol_of(text);
     free(text);
     return symbol;
+}
+
+struct object **string_literal(struct thread *thread, const struct symbol *text)
+{
+    struct object **root = literal_root(text, NULL);
+    if (root)
+        return root;
+    struct object *string = string_from_utf8(thread, text->text);
+    return string ? literal_root(text, string_intern(thread, string)) : NULL;
 }

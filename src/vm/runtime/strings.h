@@ -2,7 +2,7 @@
 #ifndef VM_RUNTIME_STRINGS_H
 #define VM_RUNTIME_STRINGS_H
 
-#include "runtime/object.h"
+#include "runtime/known.h"
 #include "util/symbol.h"
 
 /* Takes UTF-8, standard or modified. A byte that is neither becomes U+FFFD. */
@@ -22,11 +22,18 @@ char *string_to_utf8(const struct object *string);
 const struct symbol *string_to_symbol(const struct object *string);
 
 /* The char[] that holds exactly the string's characters. */
-struct array *string_chars(const struct object *string);
+static inline struct array *string_chars(const struct object *string)
+{
+    return OBJECT_FIELD(string, struct array *, known.string_value);
+}
 
 /* The root that holds the interned string of this text. It never moves or changes to another
  * string, so compiled code loads a literal from it. */
 struct object **string_literal(struct thread *thread, const struct symbol *text);
+
+/* The same, but it makes no string: if there is no root yet, `string` gets one, unless it is NULL.
+ */
+struct object **literal_root(const struct symbol *text, struct object *string);
 
 struct object *string_intern(struct thread *thread, struct object *string);
 

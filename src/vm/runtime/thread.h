@@ -9,8 +9,8 @@
 #ifndef VM_RUNTIME_THREAD_H
 #define VM_RUNTIME_THREAD_H
 
+#include "classfile/object.h"
 #include "jit/jit.h"
-#include "runtime/object.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -83,7 +83,13 @@ int thread_start_pthread(size_t stack_size, void *(*run)(void *argument), void *
 /* Makes the java.lang.Thread of a thread that the VM started itself. */
 bool thread_adopt(struct thread *thread, const char *name, bool is_daemon);
 
-/* Ends the sleep or the wait of the thread that runs this java.lang.Thread, if any does. */
+/* For the calls above. A caller that is not a running VM thread waits for a pause to end. */
+void threads_add(struct thread *thread, bool is_caller_running);
+void threads_remove(struct thread *thread);
+void thread_set_java(struct thread *thread, struct object *java_thread);
+
+/* End the sleep or the wait of a thread, or of the one that runs this java.lang.Thread, if any. */
+void thread_wake(struct thread *thread);
 void thread_wake_java(struct object *java_thread);
 
 /* Waits until all spawned threads that are no daemons have ended. */

@@ -4,6 +4,7 @@
 
 #include "classfile/class.h"
 #include "classfile/opcodes.h"
+#include "util/bytes.h"
 
 struct instruction {
     enum opcode opcode; /* Short and wide forms are folded: iload_1 is iload, and goto_w is goto. */
@@ -23,15 +24,5 @@ const char *instruction_decode(struct instruction *instruction, const struct met
 int64_t instruction_target(const struct instruction *instruction, uint32_t number);
 
 bool instruction_falls_through(const struct instruction *instruction);
-
-static inline uint16_t read_be16(const uint8_t *bytes)
-{
-    return (uint16_t)(bytes[0] << 8 | bytes[1]);
-}
-
-static inline int32_t read_be32(const uint8_t *bytes)
-{
-    return (int32_t)((uint32_t)read_be16(bytes) << 16 | read_be16(bytes + 2));
-}
 
 #endif

@@ -1,7 +1,4 @@
 VM_SOURCE_FILES += \
-	src/vm/verify/attributes.c \
-	src/vm/verify/compile-all.c \
-	src/vm/verify/format.c \
 	src/vm/verify/frame.c \
 	src/vm/verify/inference.c \
 	src/vm/verify/instruction.c \
@@ -13,6 +10,7 @@ VM_SOURCE_FILES += \
 	src/vm/verify/type-check.c \
 	src/vm/verify/types.c \
 	src/vm/verify/types.h \
+	src/vm/verify/verifier.c \
 	src/vm/verify/verifier.h \
 	src/vm/verify/verify.c \
 	src/vm/verify/verify.h

@@ -18,9 +18,6 @@
 #define MAX_STEPS ((uint64_t)1 << 29)
 #define MAX_SUBROUTINE_DEPTH 255
 
-/* The class file versions at which a rule changes. */
-enum { JAVA_5 = 49, JAVA_6 = 50, JAVA_7 = 51, JAVA_8 = 52, JAVA_16 = 60, JAVA_17 = 61 };
-
 struct frame {
     vtype *locals;
     vtype *stack;
@@ -64,7 +61,7 @@ struct verifier {
     bool failed;
 };
 
-/* verify.c. These throw VerifyError and ClassFormatError, and add where the verifier is. */
+/* verifier.c. These throw VerifyError and ClassFormatError, and add where the verifier is. */
 void verifier_fail(struct verifier *v, const char *format, ...) VM_PRINTF(2, 3);
 void verifier_malformed(struct verifier *v, const char *format, ...) VM_PRINTF(2, 3);
 

@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "runtime/options.h"
+#include "launcher/options.h"
 
 #include <stdlib.h>
 
@@ -40,10 +40,10 @@ static char *random_word(void)
 static bool is_usable(const struct options *options)
 {
     bool has_program = options->main_class || options->is_jar || options->compile_all;
-    bool is_boot_on = options_assertions_on(options, "a.B", true);
-    return has_program && options->class_path && options->max_heap >= (size_t)1 << 20 &&
-           options->initial_heap > 0 && options->stack_size > 0 &&
-           (!is_boot_on || options->assertions.count > 0);
+    bool is_boot_on = settings_assertions_on(&options->vm, "a.B", true);
+    return has_program && options->vm.class_path && options->max_heap >= (size_t)1 << 20 &&
+           options->initial_heap > 0 && options->vm.stack_size > 0 &&
+           (!is_boot_on || options->vm.assertions.count > 0);
 }
 
 START_TEST(any_command_line_gives_usable_options_or_a_message)
@@ -74,10 +74,10 @@ START_TEST(the_most_specific_assertion_option_wins)
     char *words[] = {"rtvm", "-ea:a.b.On", "-da:a.b...", "-ea:a...", "-da", "Main"};
     struct options options = {0};
     ck_assert_ptr_null(options_parse(&options, COUNT_OF(words), words));
-    ck_assert(options_assertions_on(&options, "a.b.On", false));
-    ck_assert(!options_assertions_on(&options, "a.b.c.Off", false));
-    ck_assert(options_assertions_on(&options, "a.bc.On", false));
-    ck_assert(!options_assertions_on(&options, "ab.Off", false));
+    ck_assert(settings_assertions_on(&options.vm, "a.b.On", false));
+    ck_assert(!settings_assertions_on(&options.vm, "a.b.c.Off", false));
+    ck_assert(settings_assertions_on(&options.vm, "a.bc.On", false));
+    ck_assert(!settings_assertions_on(&options.vm, "ab.Off", false));
     options_free(&options);
 }
 END_TEST

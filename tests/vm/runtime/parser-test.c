@@ -1,8 +1,8 @@
 #include "fixture.h"
 
-#include "classfile/parser.h"
 #include "load/loader.h"
-#include "runtime/options.h"
+#include "load/parse.h"
+#include "runtime/settings.h"
 
 #include <stdlib.h>
 
@@ -78,7 +78,7 @@ END_TEST
 /* The parser must be safe by itself, so the second round goes without the format checks. */
 START_TEST(every_damaged_byte_gives_a_class_or_a_linkage_error)
 {
-    vm_options.skip_verification = _i == 1;
+    vm_settings.skip_verification = _i == 1;
     struct byte_buffer file = sample_file("[Lq/Other;", "(D)Ljava/lang/Object;");
     size_t refused = 0;
     for (size_t bit = 0; bit < 8 * file.size; bit++) {

@@ -1,7 +1,7 @@
 /* Code for what touches the heap: loads and stores, their checks, type tests, allocation, locks. */
 #include "jit/link.h"
 #include "jit/x86_64/generator.h"
-#include "runtime/timing.h"
+#include "timing/timing.h"
 
 uint32_t widening_load(enum type_kind type)
 {

@@ -8,8 +8,6 @@
 
 _Static_assert(offsetof(struct method, entry) == 0, "a call goes through [rax]");
 
-struct stubs stubs;
-
 struct stub_labels {
     struct label enter, entry_return, compile, call_c, unwind, dispatch;
     struct label helpers[HELPER_COUNT];

@@ -3,11 +3,13 @@
 #include "target.h"
 
 #include "archive/archive.h"
-#include "classfile/parser.h"
 #include "jit/jit.h"
 #include "link/linker.h"
 #include "load/loader.h"
+#include "load/parse.h"
+#include "native/tables.h"
 #include "runtime/exception.h"
+#include "runtime/settings.h"
 #include "verify/verify.h"
 
 #include <stdio.h>
@@ -28,6 +30,7 @@ static struct thread *start_vm(void)
     const char *path = getenv("FUZZ_BOOT_PATH");
     if (!path || !jit_init(&(struct jit_options){.verify = true}))
         vm_fatal("cannot start: is FUZZ_BOOT_PATH set?");
+    vm_settings.natives = native_tables;
     boot_loader_set_path(class_path_open(path), NULL);
     struct thread *thread = thread_attach();
     if (!class_load_boot(thread, "java/lang/Object"))

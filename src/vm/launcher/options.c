@@ -1,4 +1,4 @@
-#include "runtime/options.h"
+#include "launcher/options.h"
 
 #include "util/memory.h"
 
@@ -21,8 +21,6 @@
 #define NO_VM                                               \
     "\nError: Could not create the Java Virtual Machine.\n" \
     "Error: A fatal exception has occurred. Program will exit."
-
-struct options vm_options;
 
 const char options_usage[] =
     "Usage: rtvm [options] <mainclass> [args...]\n"
@@ -96,7 +94,7 @@ static bool parse_size(const char *text, size_t *size)
 static bool set_switch(struct options *options, const char *name, bool is_on)
 {
     if (strcmp(name, "PrintRuntimeTimes") == 0)
-        options->print_times = is_on;
+        options->report.prints_table = is_on;
     else if (strcmp(name, "PrintCompilation") == 0)
         options->print_compilation = is_on;
     else if (strcmp(name, "CompileAll") == 0)
@@ -117,9 +115,9 @@ static char *parse_vm_option(struct options *options, const char *text)
     const char *format = after(text, "RuntimeTimesFormat=");
     const char *file = after(text, "RuntimeTimesFile=");
     if (format && *format)
-        options->times_format = format;
+        options->report.format = format;
     else if (file && *file)
-        options->times_file = file;
+        options->report.path = file;
     else
         return vm_format("%s VM option '%s'" NO_VM,
                          format || file ? "Improperly specified" : "Unrecognized", text + has_sign);
@@ -137,9 +135,9 @@ static char *parse_size_option(struct options *options, const char *word)
         return parse_size(text, &options->initial_heap)
                    ? NULL
                    : vm_format("Invalid initial heap size: %s" NO_VM, word);
-    if (!parse_size(text, &options->stack_size) || options->stack_size > LARGEST_STACK)
+    if (!parse_size(text, &options->vm.stack_size) || options->vm.stack_size > LARGEST_STACK)
         return vm_format("Invalid thread stack size: %s" NO_VM, word);
-    if (options->stack_size > 0 && options->stack_size < SMALLEST_STACK)
+    if (options->vm.stack_size > 0 && options->vm.stack_size < SMALLEST_STACK)
         return vm_format(
             "The Java thread stack size specified is too small. Specify at least %zuk" NO_VM,
             SMALLEST_STACK / KIB);
@@ -161,21 +159,21 @@ static bool parse_plain_option(struct options *options, char *word)
     else if (is_named(word, "-showversion "))
         options->show_version = true;
     else if (is_named(word, "-Xverify:none -noverify "))
-        options->skip_verification = true;
+        options->vm.skip_verification = true;
     else if (is_named(word, "-Xverify -Xverify:all -Xverify:remote "))
-        options->skip_verification = false;
+        options->vm.skip_verification = false;
     else if (is_named(word, "-verbose -verbose:class "))
-        options->verbose_class = true;
+        options->vm.verbose_class = true;
     else if (is_named(word, "-verbose:gc -Xlog:gc "))
-        options->verbose_gc = true;
+        options->vm.verbose_gc = true;
     else if (is_named(word, "-jar "))
         options->is_jar = true;
     else if (after(word, "-D"))
-        list_add(&options->properties, word + strlen("-D"));
+        list_add(&options->vm.properties, word + strlen("-D"));
     else if (is_assertion_option(word))
-        list_add(&options->assertions, word);
+        list_add(&options->vm.assertions, word);
     else if (after(word, "--class-path="))
-        options->class_path = after(word, "--class-path=");
+        options->vm.class_path = after(word, "--class-path=");
     else if (after(word, "-Xbootclasspath:"))
         options->boot_class_path = after(word, "-Xbootclasspath:");
     else if (after(word, "-Xbootclasspath/a:"))
@@ -209,19 +207,19 @@ static char *settle_sizes(struct options *options)
                          "Initial heap size set to a larger value than the maximum heap size");
     if (options->initial_heap == 0)
         options->initial_heap = DEFAULT_INITIAL_HEAP;
-    if (options->stack_size == 0)
-        options->stack_size = DEFAULT_STACK;
+    if (options->vm.stack_size == 0)
+        options->vm.stack_size = DEFAULT_STACK;
     return NULL;
 }
 
 static void settle_class_path(struct options *options)
 {
-    if (!options->class_path && options->compile_all)
-        options->class_path = options->boot_class_path;
-    if (!options->class_path)
-        options->class_path = getenv("CLASSPATH");
-    if (!options->class_path)
-        options->class_path = ".";
+    if (!options->vm.class_path && options->compile_all)
+        options->vm.class_path = options->boot_class_path;
+    if (!options->vm.class_path)
+        options->vm.class_path = getenv("CLASSPATH");
+    if (!options->vm.class_path)
+        options->vm.class_path = ".";
 }
 
 /* `words` follow the options: the class or the jar, and then the program's arguments. */
@@ -236,7 +234,7 @@ static char *settle_program(struct options *options, int count, char **words)
     if (options->compile_all && !options->is_jar)
         return vm_format("Error: -XX:+CompileAll takes its classes from -cp, not from '%s'",
                          *words);
-    *(options->is_jar ? &options->class_path : &options->main_class) = words[0];
+    *(options->is_jar ? &options->vm.class_path : &options->main_class) = words[0];
     options->arguments = words + 1;
     options->argument_count = count - 1;
     return NULL;
@@ -250,7 +248,7 @@ char *options_parse(struct options *options, int argc, char **argv)
         if (!is_named(argv[i], "-cp -classpath --class-path "))
             error = parse_option(options, argv[i]);
         else if (i + 1 < argc)
-            options->class_path = argv[++i];
+            options->vm.class_path = argv[++i];
         else
             error = vm_format("Error: %s requires class path specification", argv[i]);
         if (error)
@@ -265,37 +263,8 @@ char *options_parse(struct options *options, int argc, char **argv)
     return error ? error : settle_sizes(options);
 }
 
-/* 0 if the option does not cover the class; otherwise, the higher the more specific it is. */
-static size_t assertion_rank(const char *option, const char *class_name, bool is_boot)
-{
-    const char *colon = strchr(option, ':');
-    if (!colon)
-        return !is_boot;
-    const char *scope = colon + 1;
-    size_t length = strlen(scope);
-    if (length < 3 || strcmp(scope + length - 3, "...") != 0)
-        return strcmp(scope, class_name) == 0 ? SIZE_MAX : 0;
-    bool covers = length == 3 ? !strchr(class_name, '.') : !strncmp(scope, class_name, length - 2);
-    return covers ? length : 0;
-}
-
-bool options_assertions_on(const struct options *options, const char *class_name, bool is_boot)
-{
-    bool is_on = false;
-    size_t best = 1;
-    for (size_t i = 0; i < options->assertions.count; i++) {
-        const char *option = options->assertions.items[i];
-        size_t rank = assertion_rank(option, class_name, is_boot);
-        if (rank >= best) {
-            best = rank;
-            is_on = option[1] == 'e';
-        }
-    }
-    return is_on;
-}
-
 void options_free(struct options *options)
 {
-    list_free(&options->properties);
-    list_free(&options->assertions);
+    list_free(&options->vm.properties);
+    list_free(&options->vm.assertions);
 }

@@ -1,6 +1,6 @@
 /* The predefined attributes that the VM has no use for must still be well formed (JVMS 4.8). */
-#include "verify/verifier.h"
-#include "verify/verify.h"
+#include "classfile/parser.h"
+#include "util/bytes.h"
 
 /* A layout has a letter for each item of two bytes: U indexes a text, C a class, n a name and type
  * or nothing, and a dot is any number. `*` is a count of two bytes, and `+`
@@ -87,17 +87,16 @@ static bool matches(struct cursor *cursor, const char *layout)
     return cursor->left == 0;
 }
 
-bool verify_attribute(struct thread *thread, const struct class *class, enum attribute_place place,
-                      const struct symbol *name, const uint8_t *body, uint32_t length)
+bool check_attribute_layout(struct parser *parser, enum attribute_place place,
+                            const struct symbol *name, const uint8_t *body, uint32_t length)
 {
+    const struct class *class = parser->class;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!(kinds[i].places & place) || class->major_version < kinds[i].since_version ||
             !symbol_is(name, kinds[i].name))
             continue;
         return matches(&(struct cursor){class, body, length}, kinds[i].layout) ||
-               throw_error(thread, "java/lang/ClassFormatError",
-                           "Malformed %s attribute in class file %s", name->text,
-                           class->name->text);
+               parser_fail(parser, "Malformed %s attribute", name->text);
     }
     return true;
 }

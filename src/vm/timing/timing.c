@@ -1,15 +1,10 @@
-#include "runtime/timing.h"
-
-#include "classfile/class.h"
-#include "gc/heap.h"
-#include "runtime/exception.h"
-#include "runtime/native.h"
-#include "runtime/options.h"
-#include "runtime/strings.h"
+#include "timing/timing.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -17,6 +12,8 @@
 
 int vm_timer_base;
 int vm_counters[VM_COUNTER_COUNT];
+
+static struct report_request requested;
 
 static const struct {
     const char *name;
@@ -95,10 +92,11 @@ static bool can_write(const char *path)
     return is_writable;
 }
 
-char *timing_configure(const struct options *options)
+char *timing_configure(const struct report_request *request)
 {
-    const char *format = options->times_format;
-    const char *path = options->times_file;
+    requested = *request;
+    const char *format = request->format;
+    const char *path = request->path;
     if (format && strcasecmp(format, "trace") == 0)
         rt_timing_timeline(TIMELINE_EVENTS);
     if (format && !is_known_format(format))
@@ -110,79 +108,10 @@ char *timing_configure(const struct options *options)
     return NULL;
 }
 
-void timing_report(const struct options *options)
+void timing_report(void)
 {
-    if (options->times_format && !options->times_file)
-        rt_timing_report(stderr, options->times_format);
-    else if (options->print_times)
+    if (requested.format && !requested.path)
+        rt_timing_report(stderr, requested.format);
+    else if (requested.prints_table)
         rt_timing_print_time_stats(stderr);
 }
-
-static union value timing_timer(struct thread *thread, union value *args)
-{
-    char *name = string_to_utf8(args[0].ref);
-    int timer = rt_timing_timer(name);
-    if (timer < 0)
-        throw_error(thread, "java/lang/IllegalArgumentException", "cannot make the timer '%s': %s",
-                    name, strerror(errno));
-    free(name);
-    return INT_VALUE(timer);
-}
-
-static union value timing_push(struct thread *thread, union value *args)
-{
-    (void)thread;
-    rt_timing_push(args[0].i);
-    return VOID_VALUE;
-}
-
-static union value timing_pop(struct thread *thread, union value *args)
-{
-    (void)thread;
-    rt_timing_pop(args[0].i);
-    return VOID_VALUE;
-}
-
-static union value begin_measurement(struct thread *thread, union value *args)
-{
-    (void)args;
-    heap_publish_counts(thread);
-    return LONG_VALUE((intptr_t)rt_timing_measure_begin(RT_TIMING_PROCESS));
-}
-
-/* For the caller to free. */
-static char *summary_line(const rt_timing_snapshot *change, const char *message)
-{
-    int length = rt_timing_summary(change, message, NULL, 0);
-    size_t size = length > 0 ? (size_t)length + 1 : 1;
-    char *line = vm_calloc(size, 1);
-    rt_timing_summary(change, message, line, size);
-    return line;
-}
-
-static union value end_measurement(struct thread *thread, union value *args)
-{
-    heap_publish_counts(thread);
-    rt_timing_snapshot *change =
-        rt_timing_measure_end((rt_timing_measurement *)(intptr_t)args[0].j);
-    if (!change) {
-        throw_error(thread, "java/lang/OutOfMemoryError", "no memory for a measurement");
-        return VOID_VALUE;
-    }
-    char *message = args[1].ref ? string_to_utf8(args[1].ref) : NULL;
-    char *line = summary_line(change, message);
-    struct object *summary = string_from_utf8(thread, line);
-    free(line);
-    free(message);
-    rt_timing_snapshot_free(change);
-    return REF_VALUE(summary);
-}
-
-const struct native timing_natives[] = {
-    {"rtvm/Timing", "timer0", "(Ljava/lang/String;)I", timing_timer},
-    {"rtvm/Timing", "push", "(I)V", timing_push},
-    {"rtvm/Timing", "pop", "(I)V", timing_pop},
-    {"rtvm/Timing", "beginMeasurement", "()J", begin_measurement},
-    {"rtvm/Timing", "endMeasurement", "(JLjava/lang/String;)Ljava/lang/String;", end_measurement},
-    {0},
-};

@@ -1,29 +1,11 @@
-/* What is left of timing.c in a build without probes. A program that uses rtvm.Timing still runs:
- * its zones do nothing, and a timed block gives its elapsed time alone. */
-#include "runtime/native.h"
-#include "runtime/options.h"
+/* The natives of rtvm.Timing in a build without probes. A program that uses them still runs: its
+ * zones do nothing, and a timed block gives its elapsed time alone. */
+#include "native/tables.h"
 #include "runtime/strings.h"
-#include "runtime/timing.h"
+#include "util/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-void timing_init(void)
-{
-}
-
-char *timing_configure(const struct options *options)
-{
-    if (!options->print_times && !options->times_format && !options->times_file)
-        return NULL;
-    return vm_format("This rtvm was built without probes, so it has no run times to report. To get "
-                     "them, configure with --enable-rt-timing and build it again.");
-}
-
-void timing_report(const struct options *options)
-{
-    (void)options;
-}
 
 static union value do_nothing(struct thread *thread, union value *args)
 {

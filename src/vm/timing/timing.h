@@ -1,7 +1,7 @@
 /* The VM's own timers and counters, beside the rows of the table, and its reports. A build without
  * probes takes timing-off.c for timing.c, and then refers to nothing in the library. */
-#ifndef VM_RUNTIME_TIMING_H
-#define VM_RUNTIME_TIMING_H
+#ifndef VM_TIMING_TIMING_H
+#define VM_TIMING_TIMING_H
 
 #include "util/memory.h"
 
@@ -9,7 +9,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct options;
+struct report_request {
+    bool prints_table;  /* -XX:+PrintRuntimeTimes */
+    const char *format; /* -XX:RuntimeTimesFormat=, or NULL */
+    const char *path;   /* -XX:RuntimeTimesFile=, or NULL */
+};
 
 #define VM_TIMERS(X)                                                              \
     X(TIMER_STARTUP, "vm.startup", "starting the VM", RT_TIMING_NO_TOTAL)         \
@@ -70,15 +74,9 @@ extern int vm_counters[VM_COUNTER_COUNT];
 void timing_init(void);
 
 /* Sets up the reports that the options ask for. Returns NULL, or a message to free. */
-char *timing_configure(const struct options *options);
+char *timing_configure(const struct report_request *request);
 
 /* Prints the report that goes to stderr at exit, if one was asked for. */
-void timing_report(const struct options *options);
-
-/* Wall time in nanoseconds since the VM started. */
-int64_t vm_uptime(void);
-
-/* Prints "[0.012s][tag] text 0.345ms" on stdout: a line of -verbose. */
-void vm_log_event(const char *tag, int64_t nanoseconds, const char *format, ...) VM_PRINTF(3, 4);
+void timing_report(void);
 
 #endif

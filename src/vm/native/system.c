@@ -1,24 +1,13 @@
 /* The natives of Runtime and System that ask about the VM as a whole. */
-#include "runtime/system.h"
-
 #include "gc/finalizer.h"
 #include "gc/heap.h"
-#include "runtime/native.h"
-#include "runtime/options.h"
+#include "native/tables.h"
+#include "runtime/exit.h"
+#include "runtime/settings.h"
 #include "runtime/strings.h"
-#include "runtime/timing.h"
 #include "util/arena.h"
 
 #include <sched.h>
-#include <stdlib.h>
-
-void vm_exit(struct thread *thread, int status)
-{
-    heap_freeze(thread);
-    fflush(stdout);
-    timing_report(&vm_options);
-    exit(status);
-}
 
 static union value halt(struct thread *thread, union value *args)
 {
@@ -72,9 +61,9 @@ static union value vm_properties(struct thread *thread, union value *args)
     struct arena copies = {0};
     struct list texts = {0};
     list_add(&texts, "java.class.path");
-    list_add(&texts, (char *)vm_options.class_path);
-    for (size_t i = 0; i < vm_options.properties.count; i++) {
-        const char *definition = vm_options.properties.items[i];
+    list_add(&texts, (char *)vm_settings.class_path);
+    for (size_t i = 0; i < vm_settings.properties.count; i++) {
+        const char *definition = vm_settings.properties.items[i];
         char *key = arena_copy(&copies, definition, strlen(definition) + 1);
         char *end = strchrnul(key, '=');
         list_add(&texts, key);

@@ -1,20 +1,20 @@
 /* Errors are worded as those of `java`, since users search for those words. */
-#include "runtime/launcher.h"
+#include "launcher/launcher.h"
 
 #include "archive/archive.h"
 #include "gc/heap.h"
 #include "jit/jit.h"
+#include "launcher/bootstrap.h"
+#include "launcher/compile-all.h"
 #include "link/linker.h"
 #include "load/loader.h"
+#include "native/tables.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include "runtime/exit.h"
 #include "runtime/known.h"
-#include "runtime/native.h"
-#include "runtime/options.h"
 #include "runtime/strings.h"
-#include "runtime/system.h"
-#include "runtime/timing.h"
-#include "verify/verify.h"
+#include "timing/timing.h"
 
 #include <stdlib.h>
 
@@ -22,6 +22,8 @@
 #define HOW_TO_DEFINE_MAIN "define the main method as:\n   public static void main(String[] args)"
 #define SMALLEST_DEFAULT_HEAP ((size_t)16 << 20)
 
+static struct options options;
+static const char *class_library;
 static atomic_bool is_running;
 
 _Noreturn static void give_up(const char *format, ...) VM_PRINTF(1, 2);
@@ -59,45 +61,45 @@ static struct class_path *open_path(const char *list, bool warns)
 static const char *open_app_path(void)
 {
     static char *jar_main_class;
-    if (!vm_options.is_jar || vm_options.compile_all) {
+    if (!options.is_jar || options.compile_all) {
         /* CompileAll counts an unreadable archive among its failures, and names it itself. */
-        app_class_path = open_path(vm_options.class_path, !vm_options.compile_all);
-        return vm_options.main_class;
+        app_class_path = open_path(vm_settings.class_path, !options.compile_all);
+        return options.main_class;
     }
     struct archive_error error;
-    app_class_path = class_path_open_jar(vm_options.class_path, &jar_main_class, &error);
+    app_class_path = class_path_open_jar(vm_settings.class_path, &jar_main_class, &error);
     if (!app_class_path)
         give_up("%s", error.message);
     return jar_main_class;
 }
 
-static void open_boot_path(const char *class_library)
+static void open_boot_path(void)
 {
-    const char *start = vm_options.boot_class_path ? vm_options.boot_class_path : class_library;
-    const char *end = vm_options.boot_class_path_end;
+    const char *start = options.boot_class_path ? options.boot_class_path : class_library;
+    const char *end = options.boot_class_path_end;
     char *list = vm_format("%s%s%s", start, end ? ":" : "", end ? end : "");
     struct class_path *path = open_path(list, true);
     class_path_freeze(path);
-    boot_loader_set_path(path, vm_options.compile_all ? app_class_path : NULL);
+    boot_loader_set_path(path, options.compile_all ? app_class_path : NULL);
     free(list);
 }
 
 static void start_compiler(void)
 {
-    struct jit_options options = {
-        .verify = !vm_options.skip_verification,
-        .print_compilation = vm_options.print_compilation,
+    struct jit_options compiler = {
+        .verify = !vm_settings.skip_verification,
+        .print_compilation = options.print_compilation,
     };
-    if (!jit_init(&options))
+    if (!jit_init(&compiler))
         give_up(INITIALIZATION_FAILED "Could not reserve memory for compiled code");
 }
 
 /* Under a limit on address space, a size that the user did not ask for gives way. */
 static void start_heap(void)
 {
-    size_t max = vm_options.max_heap;
-    while (!heap_init(vm_options.initial_heap, max, vm_options.collect_always)) {
-        if (!vm_options.is_max_heap_default || max / 2 < SMALLEST_DEFAULT_HEAP)
+    size_t max = options.max_heap;
+    while (!heap_init(options.initial_heap, max, options.collect_always)) {
+        if (!options.is_max_heap_default || max / 2 < SMALLEST_DEFAULT_HEAP)
             give_up(INITIALIZATION_FAILED "Could not reserve enough space for %zuKB object heap",
                     max >> 10);
         max /= 2;
@@ -108,7 +110,7 @@ static struct loader *start_java(struct thread *thread)
 {
     start_heap();
     union value loader = VOID_VALUE;
-    if (known_init(thread) && thread_adopt(thread, "main", false))
+    if (bootstrap_classes(thread) && thread_adopt(thread, "main", false))
         loader = call_static(thread, "java/lang/ClassLoader", "getSystemClassLoader",
                              "()Ljava/lang/ClassLoader;", NULL);
     if (exception_pending(thread)) {
@@ -178,7 +180,7 @@ static void call_main(struct thread *thread, struct class *class, struct method 
     if (!class_initialize(thread, class))
         return;
     struct array *arguments =
-        string_array_from_utf8(thread, vm_options.arguments, (size_t)vm_options.argument_count);
+        string_array_from_utf8(thread, options.arguments, (size_t)options.argument_count);
     if (arguments)
         call_method(thread, method, &REF_VALUE(arguments));
 }
@@ -208,14 +210,15 @@ _Noreturn static void shut_down(struct thread *thread)
     vm_exit(thread, status);
 }
 
-void *launch(void *class_library)
+static void *run_main_thread(void *unused)
 {
+    (void)unused;
     RT_TIMING_PUSH(vm_timer_base + TIMER_STARTUP);
     struct thread *thread = thread_attach();
     const char *main_name = open_app_path();
-    open_boot_path(class_library);
+    open_boot_path();
     start_compiler();
-    struct loader *loader = vm_options.compile_all ? NULL : start_java(thread);
+    struct loader *loader = options.compile_all ? NULL : start_java(thread);
     RT_TIMING_POP(vm_timer_base + TIMER_STARTUP);
     if (!loader)
         vm_exit(thread, compile_all(thread));
@@ -223,6 +226,23 @@ void *launch(void *class_library)
     struct class *class = load_main_class(thread, loader, main_name);
     call_main(thread, class, main_method(thread, class));
     shut_down(thread);
+}
+
+char *launch(const struct options *parsed, const char *own_class_library)
+{
+    options = *parsed;
+    class_library = own_class_library;
+    vm_settings = options.vm;
+    vm_settings.natives = native_tables;
+    timing_init();
+    TIMING_THREAD_NAME("launcher");
+    char *error = timing_configure(&options.report);
+    if (error)
+        return error;
+    int failure = thread_start_pthread(vm_settings.stack_size, run_main_thread, NULL);
+    return failure == 0 ? NULL
+                        : vm_format(INITIALIZATION_FAILED "Could not start the main thread: %s",
+                                    strerror(failure));
 }
 
 void launcher_exit_on_signal(int status)

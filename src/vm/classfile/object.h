@@ -1,7 +1,7 @@
 /* The layout of objects. A reference is a plain pointer, and the collector moves objects: see
  * PROTECT in runtime/thread.h. */
-#ifndef VM_RUNTIME_OBJECT_H
-#define VM_RUNTIME_OBJECT_H
+#ifndef VM_CLASSFILE_OBJECT_H
+#define VM_CLASSFILE_OBJECT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* The way out of the VM. */
-#ifndef VM_RUNTIME_SYSTEM_H
-#define VM_RUNTIME_SYSTEM_H
+#ifndef VM_RUNTIME_EXIT_H
+#define VM_RUNTIME_EXIT_H
 
 #include "runtime/thread.h"
 

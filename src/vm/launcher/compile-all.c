@@ -1,13 +1,14 @@
 /* -XX:+CompileAll: takes every class of the class path as far as machine code, and runs nothing.
  * Each failure is a line on stderr, and the counts go to stdout. */
+#include "launcher/compile-all.h"
+
 #include "archive/archive.h"
 #include "jit/jit.h"
 #include "link/linker.h"
 #include "load/loader.h"
 #include "runtime/exception.h"
-#include "runtime/options.h"
+#include "runtime/settings.h"
 #include "util/list.h"
-#include "verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,7 +122,7 @@ int compile_all(struct thread *thread)
 
     /* A mistyped path must not pass for one on which nothing failed. */
     if (tally.classes == 0 && tally.failures == 0) {
-        fprintf(stderr, "CompileAll: there is no class in %s\n", vm_options.class_path);
+        fprintf(stderr, "CompileAll: there is no class in %s\n", vm_settings.class_path);
         count_failure(&tally, "empty class path");
     }
     printf("%zu bytes of bytecode, %zu bytes of machine code\n", tally.bytecode_size,

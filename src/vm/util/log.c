@@ -1,8 +1,9 @@
-/* The lines of -verbose, which a build without probes has too. */
-#include "runtime/timing.h"
+#include "util/log.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static int64_t start;
 

@@ -1,9 +1,9 @@
 /* The natives that work on any object or array. */
 #include "gc/alloc.h"
+#include "native/tables.h"
 #include "runtime/exception.h"
 #include "runtime/mirror.h"
 #include "runtime/monitor.h"
-#include "runtime/native.h"
 #include "runtime/strings.h"
 
 static const char store_error[] = "java/lang/ArrayStoreException";

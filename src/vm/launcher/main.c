@@ -2,10 +2,7 @@
  *
  * Java's main thread needs a stack of its own size, so the process's first thread only starts it,
  * and then waits for a signal to end the program. */
-#include "runtime/launcher.h"
-#include "runtime/options.h"
-#include "runtime/thread.h"
-#include "runtime/timing.h"
+#include "launcher/launcher.h"
 
 #include <limits.h>
 #include <malloc.h>
@@ -74,33 +71,26 @@ static int fail(char *message)
     return EXIT_FAILURE;
 }
 
-static int run(void)
+static int run(const struct options *options)
 {
     sigset_t signals = block_ending_signals();
     signal(SIGPIPE, SIG_IGN);
     /* Or else glibc grows a thread's heap by a system call for each page. */
     mallopt(M_TOP_PAD, C_HEAP_STEP);
-    timing_init();
-    TIMING_THREAD_NAME("launcher");
-    char *error = timing_configure(&vm_options);
-    if (error)
-        return fail(error);
-    int failure = thread_start_pthread(vm_options.stack_size, launch, find_class_library());
-    if (failure != 0)
-        return fail(vm_format(INITIALIZATION_FAILED "Could not start the main thread: %s",
-                              strerror(failure)));
-    return await_signal(&signals);
+    char *error = launch(options, find_class_library());
+    return error ? fail(error) : await_signal(&signals);
 }
 
 int main(int argc, char **argv)
 {
-    char *error = options_parse(&vm_options, argc, argv);
+    static struct options options;
+    char *error = options_parse(&options, argc, argv);
     if (error)
         return fail(error);
-    FILE *out = vm_options.uses_stdout ? stdout : stderr;
-    if (vm_options.action == LAUNCH_VERSION || vm_options.show_version)
+    FILE *out = options.uses_stdout ? stdout : stderr;
+    if (options.action == LAUNCH_VERSION || options.show_version)
         print_version(out);
-    if (vm_options.action == LAUNCH_HELP)
+    if (options.action == LAUNCH_HELP)
         fputs(options_usage, out);
-    return vm_options.action == LAUNCH_RUN ? run() : EXIT_SUCCESS;
+    return options.action == LAUNCH_RUN ? run(&options) : EXIT_SUCCESS;
 }

@@ -1,7 +1,6 @@
-/* The format checks of JVMS 4.8 that the parser leaves to us. Old class files are held to the
+/* The format checks of JVMS 4.8 that parsing itself does not need. Old class files are held to the
  * rules of their day, since compilers then wrote flags that are illegal now. */
-#include "verify/verifier.h"
-#include "verify/verify.h"
+#include "classfile/parser.h"
 
 #define VISIBILITY (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)
 
@@ -33,7 +32,7 @@ static bool is_plain_method_name(const struct symbol *name)
     return name->length > 0 && !strpbrk(name->text, ".;[/<>");
 }
 
-bool verify_is_class_name(const struct symbol *name)
+bool is_class_name(const struct symbol *name)
 {
     if (name->text[0] == '[')
         return descriptor_skip_field(name->text) == name->text + name->length;
@@ -96,7 +95,7 @@ static struct flaw check_constant(const struct class *class, const struct consta
 {
     switch (constant->tag) {
     case CONSTANT_CLASS:
-        if (!verify_is_class_name(constant->class_ref->name))
+        if (!is_class_name(constant->class_ref->name))
             return (struct flaw){"Illegal class name", constant->class_ref->name};
         return no_flaw;
     case CONSTANT_NAME_AND_TYPE: {
@@ -212,10 +211,8 @@ static struct flaw find_flaw(const struct class *class)
     return flaw;
 }
 
-bool verify_format(struct thread *thread, struct class *class)
+bool check_format(struct parser *parser)
 {
-    struct flaw flaw = find_flaw(class);
-    return !flaw.what ||
-           throw_error(thread, "java/lang/ClassFormatError", "%s \"%s\" in class file %s",
-                       flaw.what, flaw.name->text, class->name->text);
+    struct flaw flaw = parser->checks_format ? find_flaw(parser->class) : no_flaw;
+    return !flaw.what || parser_fail(parser, "%s \"%s\"", flaw.what, flaw.name->text);
 }
