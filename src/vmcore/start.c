@@ -52,7 +52,7 @@ int rt_timing_set_clock(rt_timing_clock read)
     rtt_lock_snapshots(); /* A periodic report may be reading the clock already. */
     bool too_late = rtt_records() != NULL;
     if (!too_late) {
-        rtt_source = (struct rtt_source){.name = "custom", .custom = read};
+        rtt_source_inject(read);
         RTT_PUT(start_wall_ns, rtt_source_wall_time());
     }
     rtt_unlock_snapshots();

@@ -46,7 +46,7 @@ static int64_t now(void)
 {
     int64_t time;
     machine.reads++;
-    if (!rtt_clock_predict(&machine.clock, tick(), &time)) {
+    if (!rtt_clock_predict(&machine.clock, &(struct rtt_site){0}, tick(), &time)) {
         machine.asked++;
         compute(SYSCALL_NS);
         struct rtt_reading reading = {machine.cpu_ns, machine.wall_ns, tick(), tick()};

@@ -152,3 +152,9 @@ void rtt_clock_restart(struct rtt_clock *clock, int64_t cpu_ns)
     RTT_PUT(clock->last_ns, cpu_ns);
     RTT_PUT(clock->wall_offset, 0);
 }
+
+void rtt_clock_recover(struct rtt_clock *clock)
+{
+    clock->window_ticks = 0;
+    clock->rate_span_ns = 0;
+}

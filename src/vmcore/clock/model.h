@@ -15,6 +15,11 @@ enum {
     RTT_SCALE_BITS = 32
 };
 
+/* A place in the host where gaps between reads end. All zero is a site never seen. */
+struct rtt_site {
+    uint32_t state[4];
+};
+
 /* All zero is a clock that has not been read. */
 struct rtt_clock {
     uint64_t anchor_tick;  /* the counter when the kernel last answered */
@@ -24,6 +29,7 @@ struct rtt_clock {
     uint64_t gap_limit_ns;
     rtt_cell last_ns;     /* the latest time handed out */
     rtt_cell wall_offset; /* wall time less CPU time */
+    rtt_cell waited_ns;   /* all the time that its threads have spent off the CPU; only grows */
 
     bool started;
     int64_t anchor_wall_ns;
@@ -42,8 +48,10 @@ struct rtt_reading {
 };
 
 /* Gives the time if the counter alone can. The caller then stores it in last_ns. */
-RTT_INLINE bool rtt_clock_predict(const struct rtt_clock *clock, uint64_t tick, int64_t *now_ns)
+RTT_INLINE bool rtt_clock_predict(struct rtt_clock *clock, struct rtt_site *site, uint64_t tick,
+                                  int64_t *now_ns)
 {
+    (void)site;
     uint64_t ticks = tick - clock->anchor_tick;
     if (RTT_UNLIKELY(ticks >= clock->window_ticks))
         return false;
@@ -62,5 +70,8 @@ int64_t rtt_clock_waited(struct rtt_clock *clock, int64_t now_ns, int64_t wall_n
 
 /* Makes the clock ready for another thread. What it has learnt of the counter's rate stays. */
 void rtt_clock_restart(struct rtt_clock *clock, int64_t cpu_ns);
+
+/* Makes the clock sound again after a signal handler has left one of its functions by a jump. */
+void rtt_clock_recover(struct rtt_clock *clock);
 
 #endif

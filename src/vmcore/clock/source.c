@@ -9,18 +9,26 @@ struct rtt_source rtt_source;
 
 struct rtt_source rtt_choose_source(const char *setting, const char *counter)
 {
-    struct rtt_source source = {.name = counter ? counter : "monotonic",
-                                .ticks = counter ? RTT_TICKS_COUNTER : RTT_TICKS_MONOTONIC};
+    struct rtt_source source = {.name = counter ? counter : "monotonic"};
+    source.ticks = counter ? RTT_TICKS_COUNTER : RTT_TICKS_MONOTONIC;
     if (!setting)
         return source;
     const char *word = setting;
     size_t length = rtt_trim(&word, strlen(word));
     if (rtt_spells(word, length, "kernel"))
-        return (struct rtt_source){.name = "kernel", .ticks = RTT_TICKS_NONE};
+        return (struct rtt_source){.name = "kernel"};
     source.counts_wall = rtt_spells(word, length, "wall");
     if (!source.counts_wall && !rtt_spells(word, length, "fast"))
         rtt_warn("RT_TIMING_CLOCK=%s is not fast, kernel or wall; using fast", setting);
     return source;
+}
+
+void rtt_source_inject(rt_timing_clock read)
+{
+    rtt_source.custom = read;
+    rtt_source.ticks = RTT_TICKS_NONE;
+    rtt_source.counts_wall = false;
+    rtt_source.name = "custom";
 }
 
 static uint64_t source_ticks(void)
@@ -65,40 +73,57 @@ static struct rtt_reading source_ask_kernel(bool needs_wall)
     return reading;
 }
 
-bool rtt_source_read(struct rtt_clock *clock, int64_t *now_ns, int64_t *waited_ns)
+enum rtt_reading_result rtt_source_read(struct rtt_clock *clock, struct rtt_site *site,
+                                        bool needs_wall, int64_t *now_ns)
 {
     bool has_ticks = rtt_source.ticks != RTT_TICKS_NONE;
-    if (has_ticks && rtt_clock_predict(clock, source_ticks(), now_ns))
-        return true;
+    if (has_ticks && rtt_clock_predict(clock, site, source_ticks(), now_ns))
+        return RTT_CLOCK_READ;
 
+    needs_wall |= has_ticks || rtt_source.custom;
     struct rtt_reading reading =
-        rtt_source.custom ? source_read_custom() : source_ask_kernel(has_ticks || waited_ns);
+        rtt_source.custom ? source_read_custom() : source_ask_kernel(needs_wall);
+    *now_ns = RTT_GET(clock->last_ns);
     if (reading.cpu_ns < 0 || reading.wall_ns < 0)
-        return false;
+        return RTT_CLOCK_BROKEN;
 
-    int64_t last = RTT_GET(clock->last_ns);
     if (has_ticks)
         *now_ns = rtt_clock_resync(clock, &reading, source_count_switches);
-    else
-        *now_ns = reading.cpu_ns > last ? reading.cpu_ns : last;
-    if (waited_ns)
-        *waited_ns =
-            rtt_clock_waited(clock, *now_ns, rtt_source.counts_wall ? *now_ns : reading.wall_ns);
+    else if (reading.cpu_ns > *now_ns)
+        *now_ns = reading.cpu_ns;
+    int64_t wall_ns = rtt_source.counts_wall ? *now_ns : reading.wall_ns;
+    if (needs_wall)
+        rtt_bump(&clock->waited_ns, rtt_clock_waited(clock, *now_ns, wall_ns));
+    return RTT_CLOCK_READ;
+}
+
+bool rtt_source_peek(const struct rtt_clock *clock, rtt_thread thread, int64_t *now_ns,
+                     int64_t *waited_ns)
+{
+    if (rtt_source.custom)
+        return false;
+    int64_t last_ns = RTT_PEEK(clock->last_ns);
+    *waited_ns = RTT_PEEK(clock->waited_ns);
+    int64_t offset = RTT_PEEK(clock->wall_offset);
+    int64_t cpu_ns = rtt_thread_time(thread), wall_ns = rtt_source_wall_time();
+    if (cpu_ns < 0 || wall_ns < 0)
+        return false;
+    if (rtt_source.counts_wall)
+        cpu_ns = wall_ns;
+    *now_ns = cpu_ns > last_ns ? cpu_ns : last_ns;
+    if (offset != 0 && wall_ns - *now_ns > offset)
+        *waited_ns += wall_ns - *now_ns - offset;
     return true;
 }
 
-int64_t rtt_source_own_time(void)
+int64_t rtt_source_own_time(const struct rtt_clock *clock)
 {
-    if (rtt_source.custom)
-        return source_read_custom().cpu_ns;
-    return rtt_read_system_clock(rtt_source.counts_wall ? RTT_WALL_CLOCK : RTT_THREAD_CLOCK);
-}
-
-int64_t rtt_source_thread_time(rtt_thread thread)
-{
-    if (rtt_source.custom)
-        return -1;
-    return rtt_source.counts_wall ? rtt_read_system_clock(RTT_WALL_CLOCK) : rtt_thread_time(thread);
+    int64_t now_ns =
+        rtt_source.custom
+            ? source_read_custom().cpu_ns
+            : rtt_read_system_clock(rtt_source.counts_wall ? RTT_WALL_CLOCK : RTT_THREAD_CLOCK);
+    int64_t last_ns = clock ? RTT_GET(clock->last_ns) : 0;
+    return now_ns >= 0 && now_ns < last_ns ? last_ns : now_ns;
 }
 
 int64_t rtt_source_wall_time(void)
@@ -120,7 +145,7 @@ int64_t rtt_source_read_cost(void)
         int64_t start = rtt_read_system_clock(RTT_WALL_CLOCK);
         for (int i = 0; i < READS; i++) {
             if (rtt_source.ticks == RTT_TICKS_NONE)
-                rtt_source_own_time();
+                rtt_source_own_time(NULL);
             else
                 source_ticks();
         }

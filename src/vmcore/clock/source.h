@@ -8,12 +8,12 @@
 
 enum rtt_ticks { RTT_TICKS_NONE, RTT_TICKS_COUNTER, RTT_TICKS_MONOTONIC };
 
-/* Fixed before the first probe. */
+/* Fixed before the first probe. A report may read it while rtt_source_inject replaces it. */
 struct rtt_source {
-    const char *name;
-    enum rtt_ticks ticks; /* what stands in for the kernel between its answers */
-    bool counts_wall;
-    rt_timing_clock custom;
+    const char *_Atomic name;
+    _Atomic enum rtt_ticks ticks; /* what stands in for the kernel between its answers */
+    atomic_bool counts_wall;
+    _Atomic rt_timing_clock custom;
 };
 
 extern RTT_LOCAL struct rtt_source rtt_source;
@@ -21,13 +21,25 @@ extern RTT_LOCAL struct rtt_source rtt_source;
 /* `setting` is RT_TIMING_CLOCK or NULL, and `counter` what rtt_trusted_counter gave. */
 struct rtt_source rtt_choose_source(const char *setting, const char *counter);
 
-/* The time by a thread's own clock, not yet stored in it, and the time that it has waited since the
- * last call. Stamps pass NULL for that, which can save a read. Returns false if the clock fails. */
-bool rtt_source_read(struct rtt_clock *clock, int64_t *now_ns, int64_t *waited_ns);
+/* Puts the host's clock in the place of the system's. Needs no lock. */
+void rtt_source_inject(rt_timing_clock read);
 
-/* These read afresh, and give -1 on failure. */
-int64_t rtt_source_own_time(void);
-int64_t rtt_source_thread_time(rtt_thread thread);
+enum rtt_reading_result { RTT_CLOCK_READ, RTT_CLOCK_BROKEN, RTT_CLOCK_STEPPED_BACK };
+
+/* Gives the time by the calling thread's clock: never below last_ns, and equal to it if the clock
+ * is broken. The caller then stores it in last_ns, and charges any growth of waited_ns. Stamps pass
+ * false for `needs_wall`, which can save a read. */
+enum rtt_reading_result rtt_source_read(struct rtt_clock *clock, struct rtt_site *site,
+                                        bool needs_wall, int64_t *now_ns);
+
+/* Gives what last_ns and waited_ns would be if `thread`, which owns the clock, read it now. Returns
+ * false for an injected clock and for a thread that is gone. Never waits. */
+bool rtt_source_peek(const struct rtt_clock *clock, rtt_thread thread, int64_t *now_ns,
+                     int64_t *waited_ns);
+
+/* These read afresh, change nothing, and give -1 on failure. `clock` is the calling thread's, which
+ * may be in the middle of a read, or NULL. */
+int64_t rtt_source_own_time(const struct rtt_clock *clock);
 int64_t rtt_source_wall_time(void);
 
 /* The cost of one read in picoseconds, measured at the first call, or -1. */

@@ -54,11 +54,13 @@ static struct capture_moment capture_moment(const struct rtt_record *record)
         continue;
 
     struct capture_moment moment = capture_last_probe(record);
-    int64_t offset = RTT_PEEK(record->clock.wall_offset);
-    int64_t now_ns = moment.thread_id ? rtt_source_thread_time(RTT_PEEK(record->thread)) : -1;
-    int64_t wait_ns = now_ns < 0 ? 0 : rtt_source_wall_time() - now_ns - offset;
+    int64_t now_ns, wait_ns, before_ns = RTT_PEEK(record->clock.waited_ns);
+    if (!moment.thread_id ||
+        !rtt_source_peek(&record->clock, RTT_PEEK(record->thread), &now_ns, &wait_ns))
+        return moment;
+    wait_ns -= before_ns;
     /* A thread that has made a probe meanwhile is up to date by itself. */
-    if (now_ns < 0 || RTT_PEEK(record->clock.last_ns) != moment.now_ns ||
+    if (RTT_PEEK(record->clock.last_ns) != moment.now_ns ||
         RTT_PEEK(record->thread_id) != moment.thread_id)
         return capture_last_probe(record);
 
@@ -66,7 +68,7 @@ static struct capture_moment capture_moment(const struct rtt_record *record)
     moment.self_ns += ran_ns;
     moment.now_ns += ran_ns;
     moment.thread_ns += ran_ns;
-    if (offset != 0 && wait_ns > 0) {
+    if (wait_ns > 0) {
         moment.self_wait_ns += wait_ns;
         moment.wait_ns += wait_ns;
     }

@@ -66,32 +66,27 @@ void *rtt_record_alloc(struct rtt_record *record, size_t size)
     return memory;
 }
 
-static int64_t record_advance(struct rtt_record *record, int64_t *waited_ns)
+static int64_t record_advance(struct rtt_record *record, bool needs_wall)
 {
-    int64_t now_ns;
-    if (!rtt_source_read(&record->clock, &now_ns, waited_ns)) {
-        rtt_problem(RTT_CLOCK_FAILED, 0);
-        return RTT_GET(record->clock.last_ns);
-    }
+    int64_t now_ns, before_ns = RTT_GET(record->clock.waited_ns);
     struct rtt_node *node = RTT_GET(record->current);
+    if (rtt_source_read(&record->clock, &node->site, needs_wall, &now_ns) != RTT_CLOCK_READ)
+        rtt_problem(RTT_CLOCK_FAILED, 0);
     rtt_charge(record, node, now_ns);
-    if (waited_ns && *waited_ns) {
-        rtt_bump(&node->self[RTT_WAIT], *waited_ns);
-        rtt_bump(&record->wait_ns, *waited_ns);
-    }
+    int64_t waited_ns = RTT_GET(record->clock.waited_ns) - before_ns;
+    rtt_bump(&node->self[RTT_WAIT], waited_ns);
+    rtt_bump(&record->wait_ns, waited_ns);
     return now_ns;
 }
 
 int64_t rtt_advance(struct rtt_record *record)
 {
-    int64_t waited_ns = 0;
-    return record_advance(record, &waited_ns);
+    return record_advance(record, true);
 }
 
 int64_t rtt_advance_cpu(struct rtt_record *record)
 {
-    /* Only the kernel's plain clock pays for the wall time with a read of its own. */
-    return rtt_source.ticks == RTT_TICKS_NONE ? record_advance(record, NULL) : rtt_advance(record);
+    return record_advance(record, false);
 }
 
 void rtt_charge_usage(struct rtt_record *record)
@@ -245,7 +240,7 @@ static struct rtt_record *record_claim(void)
     bool is_late = record_released_at_ns != 0;
     RTT_PUT(record->inherited_ns, rtt_charged_ns(record));
     RTT_PUT(record->inherited_root_ns, RTT_GET(record->root.self[RTT_CPU]));
-    int64_t first_ns = rtt_source.counts_wall ? rtt_source_own_time() : record_released_at_ns;
+    int64_t first_ns = rtt_source.counts_wall ? rtt_source_own_time(NULL) : record_released_at_ns;
     rtt_clock_restart(&record->clock, first_ns);
     RTT_PUT(record->first_ns, first_ns);
     record->usage = (struct rtt_usage){0};

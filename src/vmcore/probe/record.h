@@ -43,6 +43,7 @@ struct rtt_node {
     int id;                 /* its place among the tree's nodes, or among the spilled ones */
     uint64_t open_families; /* a bit for each family on its path, modulo 64 */
     struct rtt_node *_Atomic next;
+    struct rtt_site site;
 };
 
 /* The flags in the upper half of a frame's tag. A zone with none takes the quick way out. */

@@ -9,7 +9,7 @@ static RTT_NOINLINE int64_t stamp_slowly(void)
 {
     struct rtt_record *record = RTT_GET(rtt_self->gate) & RTT_GATE_BUSY ? NULL : rtt_enter();
     if (!record) {
-        int64_t now_ns = rtt_source_own_time();
+        int64_t now_ns = rtt_source_own_time(NULL);
         return now_ns < 0 ? 0 : now_ns;
     }
     int64_t now_ns = rtt_advance_cpu(record);
@@ -23,7 +23,8 @@ RTT_INLINE bool stamp_quickly(int64_t *now_ns)
     if (RTT_UNLIKELY(RTT_GET(record->gate)))
         return false;
     rtt_set_gate(record, RTT_GATE_BUSY);
-    bool known = rtt_clock_predict(&record->clock, rtt_read_counter(), now_ns);
+    bool known = rtt_clock_predict(&record->clock, &RTT_GET(record->current)->site,
+                                   rtt_read_counter(), now_ns);
     if (RTT_LIKELY(known))
         rtt_charge(record, RTT_GET(record->current), *now_ns);
     rtt_set_gate(record, 0);

@@ -83,7 +83,8 @@ RTT_INLINE bool zone_open_timed(struct rtt_record *record, int index, bool with_
     struct rtt_node *parent = RTT_GET(record->current);
     struct rtt_node *node = rtt_find_child(record, parent, index);
     int64_t now_ns;
-    if (RTT_UNLIKELY(!node) || !rtt_clock_predict(&record->clock, rtt_read_counter(), &now_ns))
+    if (RTT_UNLIKELY(!node) || !rtt_clock_predict(&record->clock, &RTT_GET(record->current)->site,
+                                                  rtt_read_counter(), &now_ns))
         return false;
     rtt_charge(record, parent, now_ns);
     rtt_bump(&node->count, 1);
@@ -114,7 +115,8 @@ RTT_INLINE bool zone_open(struct rtt_record *record, int index)
 RTT_INLINE bool zone_close_timed(struct rtt_record *record, bool with_event)
 {
     int64_t now_ns;
-    if (!rtt_clock_predict(&record->clock, rtt_read_counter(), &now_ns))
+    if (!rtt_clock_predict(&record->clock, &RTT_GET(record->current)->site, rtt_read_counter(),
+                           &now_ns))
         return false;
     struct rtt_node *node = RTT_GET(record->current);
     struct rtt_frame *frame = record->top--;
@@ -199,7 +201,8 @@ RTT_INLINE bool zone_replace(struct rtt_record *record, int index)
     struct rtt_node *old = RTT_GET(record->current);
     struct rtt_node *node = rtt_find_child(record, RTT_GET(old->parent), index);
     int64_t now_ns;
-    if (RTT_UNLIKELY(!node) || !rtt_clock_predict(&record->clock, rtt_read_counter(), &now_ns))
+    if (RTT_UNLIKELY(!node) || !rtt_clock_predict(&record->clock, &RTT_GET(record->current)->site,
+                                                  rtt_read_counter(), &now_ns))
         return false;
     rtt_charge(record, old, now_ns);
     rtt_raise(&old->longest_ns, now_ns - frame->start_ns);
