@@ -30,7 +30,11 @@ PAGE_FILES = \
 	$(srcdir)/src/vmcore/report/page/page.css \
 	$(srcdir)/src/vmcore/report/page/text.js \
 	$(srcdir)/src/vmcore/report/page/model.js \
+	$(srcdir)/src/vmcore/report/page/address.js \
+	$(srcdir)/src/vmcore/report/page/colour.js \
 	$(srcdir)/src/vmcore/report/page/view.js \
+	$(srcdir)/src/vmcore/report/page/tooltip.js \
+	$(srcdir)/src/vmcore/report/page/search.js \
 	$(srcdir)/src/vmcore/report/page/flame.js \
 	$(srcdir)/src/vmcore/report/page/timers.js \
 	$(srcdir)/src/vmcore/report/page/difference.js \

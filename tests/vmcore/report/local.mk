@@ -1,7 +1,8 @@
 REPORT_SAMPLES = tests/vmcore/report/samples.c tests/vmcore/report/samples.h
 
 check_PROGRAMS += tests/vmcore/report/print-sample
-tests_vmcore_report_print_sample_SOURCES = tests/vmcore/report/print-sample.c $(REPORT_SAMPLES)
+tests_vmcore_report_print_sample_SOURCES = tests/vmcore/report/print-sample.c $(REPORT_SAMPLES) \
+	tests/vmcore/report/page-samples.c tests/vmcore/report/page-samples.h
 tests_vmcore_report_print_sample_LDADD = librt-timing.la
 tests_vmcore_report_print_sample_LDFLAGS = -static
 
@@ -24,6 +25,8 @@ EXTRA_DIST += tests/vmcore/report/test_formats.py \
 	tests/vmcore/report/readers/eslint.config.js \
 	tests/vmcore/report/readers/package-lock.json \
 	tests/vmcore/report/readers/package.json \
+	tests/vmcore/report/readers/page-flame.test.js \
+	tests/vmcore/report/readers/page-support.js \
 	tests/vmcore/report/readers/page.test.js \
 	tests/vmcore/report/readers/speedscope.test.js \
 	tests/vmcore/report/readers/support.js \

@@ -2,13 +2,14 @@
 /** @import {Figure, Run, Timer} from "./types.js" */
 /** @import {Column} from "./view.js" */
 import { areComparable, costliestFirst, isWallOnly, largest, tableFigure } from "./model.js";
-import { change, duration, integer, visible } from "./text.js";
-import { bar, element, section, table } from "./view.js";
+import { change, duration, estimate, integer, visible } from "./text.js";
+import { bar, element, marks, section, table } from "./view.js";
 
 /**
  * @typedef {object} Change
  * @property {string} name
  * @property {boolean} isWall
+ * @property {string[]} estimates Each side's mark, if it has one.
  * @property {number} before
  * @property {number} after
  * @property {[Figure, Figure]} counts
@@ -28,7 +29,10 @@ function changeOf(name, sides) {
   });
   if (before === null || after === null || before === after) return [];
   const [oldCount, newCount] = sides.map((timer) => (timer ? timer.count : 0));
-  return [{ name, isWall, before, after, counts: [oldCount, newCount] }];
+  const estimates = sides.map(
+    (timer, side) => estimate(timer) && `${side ? "after" : "before"}: ${estimate(timer)}`,
+  );
+  return [{ name, isWall, estimates, before, after, counts: [oldCount, newCount] }];
 }
 
 /**
@@ -58,12 +62,12 @@ function changeTable(changes) {
       bar(Math.max(0, after - before), scale, "slower"),
     );
   /** @param {Change} row */
-  const nameOf = ({ name, isWall }) =>
-    element("span", "", visible(name), isWall ? element("span", "mark", "wall") : "");
+  const nameOf = ({ name, isWall, estimates }) =>
+    element("span", "", visible(name), ...marks(isWall ? "wall" : "", ...estimates));
   /** @type {Column<Change>[]} */
   const columns = [
     { title: "timer", kind: "name", cell: nameOf },
-    { title: "", kind: "graph", cell: bars },
+    { title: `±${duration(scale)}`, kind: "graph", cell: bars },
     { title: "change", cell: (row) => change(row.before, row.after) },
     { title: "before", cell: (row) => duration(row.before) },
     { title: "after", cell: (row) => duration(row.after) },

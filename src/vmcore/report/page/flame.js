@@ -1,7 +1,13 @@
 // The flame graph: callers above, width by time. One frame is in the tab order; arrows move on.
 /** @import {Frame} from "./model.js" */
-import { change, duration, integer, share } from "./text.js";
-import { button, element, section, tint } from "./view.js";
+/** @import {Report} from "./types.js" */
+import { go, viewed, viewedPath, watch } from "./address.js";
+import { sharedPrefixOf, tint } from "./colour.js";
+import { tableFigure, timesInGraph, whyTableDiffers } from "./model.js";
+import { Matches, otherMatches } from "./search.js";
+import { change, duration, estimate, integer, share, visible } from "./text.js";
+import { addTooltip } from "./tooltip.js";
+import { button, element, section, textBox } from "./view.js";
 
 // A narrower frame is drawn only once it is zoomed into or searched for.
 const NARROWEST = 1 / 300;
@@ -31,6 +37,25 @@ function placeBox(box, depth, left, width) {
   box.style.top = `${depth * ROW_HEIGHT}px`;
 }
 
+/**
+ * From the root down to the frame's caller.
+ * @param {Frame} frame
+ * @returns {Frame[]}
+ */
+function callersOf(frame) {
+  return frame.parent ? [...callersOf(frame.parent), frame.parent] : [];
+}
+
+/**
+ * The start that all names share is the first thing to go from a narrow frame.
+ * @param {string} name
+ */
+function frameCaption(name) {
+  const prefix = sharedPrefixOf(name);
+  if (!prefix) return element("span", "", name);
+  return element("span", "", element("span", "prefix", prefix), name.slice(prefix.length));
+}
+
 class FlameGraph {
   /**
    * @param {Frame} root
@@ -39,63 +64,47 @@ class FlameGraph {
   constructor(root, whole) {
     this.root = root;
     this.whole = whole;
+    this.times = timesInGraph(root);
     this.zoomed = root;
     this.current = root;
-    this.query = "";
-    /** @type {Set<Frame>} */
-    this.aboveMatches = new Set();
+    this.matches = new Matches(root, "");
     /** @type {Map<Frame, HTMLElement>} */
     this.boxes = new Map();
     this.canvas = element("div", "flame");
     this.canvas.setAttribute("role", "group");
     this.canvas.setAttribute("aria-label", "Flame graph");
     this.canvas.addEventListener("keydown", (event) => this.onKey(event));
-    this.canvas.addEventListener("mouseleave", () => this.describe(this.current));
     this.detail = element("p", "detail");
     this.found = element("span", "found");
     this.found.setAttribute("role", "status");
     this.reset = button("Reset zoom", () => this.zoom(root));
-    this.draw();
-  }
-
-  /** @param {Frame} frame */
-  matches(frame) {
-    if (!this.query || frame === this.root) return false;
-    return [frame.name, frame.timer?.label].some((text) =>
-      text?.toLowerCase().includes(this.query),
-    );
   }
 
   /**
-   * The time under matching frames, counted once where they nest.
-   * @param {Frame} frame
-   * @returns {{time: number, count: number}}
+   * A path that the report does not have leads as far as it does.
+   * @param {string[]} path
+   * @param {string} query
    */
-  findMatches(frame) {
-    const found = { time: 0, count: 0 };
-    for (const child of frame.children) {
-      const below = this.findMatches(child);
-      found.time += below.time;
-      found.count += below.count;
+  show(path, query) {
+    const before = this.zoomed;
+    this.zoomed = this.root;
+    for (const name of path) {
+      const child = this.zoomed.children.find((frame) => frame.name === name);
+      if (!child) break;
+      this.zoomed = child;
     }
-    if (found.count > 0) this.aboveMatches.add(frame);
-    return this.matches(frame) ? { time: frame.total, count: found.count + 1 } : found;
-  }
-
-  /** @param {string} query */
-  search(query) {
-    this.query = query.trim().toLowerCase();
-    this.aboveMatches.clear();
-    const { time, count } = this.findMatches(this.root);
-    const sum = `${duration(time)}, ${share(time, this.whole)}`;
-    const outcome = count ? `${integer(count)} found: ${sum}` : "Nothing found";
-    this.found.textContent = this.query ? outcome : "";
+    if (this.zoomed !== before) this.current = this.zoomed;
+    this.matches = new Matches(this.zoomed, query);
+    this.found.textContent = this.matches.summary(this.root, this.whole);
+    const hadFocus = this.canvas.contains(document.activeElement);
     this.draw();
+    if (hadFocus) this.boxes.get(this.current)?.focus({ preventScroll: true });
   }
 
   /** @param {Frame} frame */
   figuresOf(frame) {
     const figures = [`${duration(frame.total)} (${share(frame.total, this.whole)})`];
+    if (estimate(frame.timer)) figures.push(`its timer is an ${estimate(frame.timer)}`);
     if (frame.before !== undefined) figures.push(change(frame.before, frame.total));
     if (frame.timer) figures.push(`self ${duration(frame.self)}`);
     if (frame.wall !== null) figures.push(`wall ${duration(frame.wall)}`);
@@ -105,9 +114,35 @@ class FlameGraph {
     return figures.join(" · ");
   }
 
+  /**
+   * How a frame's time leads to that of its row in the table, where the two differ.
+   * @param {Frame} frame
+   */
+  relationToTable({ timer, total }) {
+    if (!timer) return [];
+    const inGraph = this.times.get(timer) ?? total;
+    const reason = whyTableDiffers(timer, inGraph);
+    return [
+      duration(inGraph) === duration(total) ? "" : `${duration(inGraph)} on all paths`,
+      reason && `${duration(tableFigure(timer))} in the table, ${reason}`,
+    ].filter(Boolean);
+  }
+
+  /**
+   * Its names, then its figures.
+   * @param {Frame} frame
+   */
+  linesOf(frame) {
+    const names = element("span", "", element("strong", "", frame.name));
+    if (frame.timer && frame.timer.label !== frame.timer.name)
+      names.append(" ", element("span", "alias", visible(frame.timer.label)));
+    return [names, this.figuresOf(frame), ...this.relationToTable(frame)];
+  }
+
   /** @param {Frame} frame */
   describe(frame) {
-    this.detail.replaceChildren(element("strong", "", frame.name), " ", this.figuresOf(frame));
+    const [names, ...figures] = this.linesOf(frame);
+    this.detail.replaceChildren(names, " ", figures.join(" · "));
   }
 
   /**
@@ -117,7 +152,7 @@ class FlameGraph {
    * @param {number} width
    */
   drawBox(frame, depth, left, width) {
-    const box = element("button", "frame", element("span", "", frame.name));
+    const box = element("button", "frame", frameCaption(frame.name));
     box.type = "button";
     box.tabIndex = frame === this.current ? 0 : -1;
     box.setAttribute("aria-label", `${frame.name}, ${this.figuresOf(frame)}`);
@@ -125,10 +160,11 @@ class FlameGraph {
     if (frame.before !== undefined) tintByChange(box, frame.before, frame.total);
     else if (frame.timer) tint(box, frame.timer.name);
     else box.classList.add("neutral");
-    box.classList.toggle("match", this.matches(frame));
-    box.classList.toggle("above-match", this.aboveMatches.has(frame));
+    box.classList.toggle("match", this.matches.frames.has(frame));
+    box.classList.toggle("above-match", this.matches.callers.has(frame));
+    box.classList.toggle("estimated", estimate(frame.timer) !== "");
     box.addEventListener("click", () => this.zoom(frame));
-    box.addEventListener("mouseenter", () => this.describe(frame));
+    addTooltip(box, () => this.linesOf(frame));
     this.boxes.set(frame, box);
     this.canvas.append(box);
   }
@@ -169,22 +205,20 @@ class FlameGraph {
 
   /** @param {Frame} frame */
   isShownMatch(frame) {
-    return this.boxes.size < 5000 && (this.matches(frame) || this.aboveMatches.has(frame));
+    return (
+      this.boxes.size < 5000 && (this.matches.frames.has(frame) || this.matches.callers.has(frame))
+    );
   }
 
   draw() {
     this.canvas.replaceChildren();
     this.boxes.clear();
-    /** @type {Frame[]} */
-    const callers = [];
-    for (let frame = this.zoomed.parent; frame; frame = frame.parent) callers.unshift(frame);
+    const callers = callersOf(this.zoomed);
     callers.forEach((frame, depth) => this.drawBox(frame, depth, 0, 1));
     for (const box of this.boxes.values()) box.classList.add("caller");
     const rows = this.drawFrom(this.zoomed, callers.length, 0, 1);
-    // It never shrinks, so that the page does not jump under the pointer.
-    const height = Math.max(rows * ROW_HEIGHT, parseInt(this.canvas.style.height, 10) || 0);
-    this.canvas.style.height = `${height}px`;
-    this.canvas.classList.toggle("searching", this.query !== "");
+    this.canvas.style.height = `${rows * ROW_HEIGHT}px`;
+    this.canvas.classList.toggle("searching", this.matches.frames.size > 0);
     this.reset.disabled = this.zoomed === this.root;
     this.select(this.boxes.has(this.current) ? this.current : this.zoomed);
   }
@@ -206,8 +240,7 @@ class FlameGraph {
 
   /** @param {Frame} frame */
   zoom(frame) {
-    this.zoomed = frame;
-    this.draw();
+    go({ zoom: [...callersOf(frame), frame].slice(1).map(({ name }) => name) });
     this.focus(frame);
   }
 
@@ -224,7 +257,6 @@ class FlameGraph {
       ArrowDown: () => this.focus(drawnUnder(this.current)[0]),
       ArrowLeft: () => this.focus(siblings[at - 1]),
       ArrowRight: () => this.focus(siblings[at + 1]),
-      Escape: () => this.zoom(this.root),
     };
     const action = actions[event.key];
     if (!action) return;
@@ -233,13 +265,8 @@ class FlameGraph {
   }
 }
 
-/** @param {FlameGraph} graph */
-function searchBox(graph) {
-  const input = element("input", "control");
-  input.type = "search";
-  input.placeholder = "Search (/)";
-  input.setAttribute("aria-label", "Search the flame graph");
-  input.addEventListener("input", () => graph.search(input.value));
+function searchBox() {
+  const input = textBox("search", "Search (/)", "Search the flame graph");
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
@@ -251,17 +278,27 @@ function searchBox(graph) {
 /**
  * @param {Frame} root
  * @param {number} whole
+ * @param {Report} report
  */
-export function flameSection(root, whole) {
+export function flameSection(root, whole, report) {
   if (root.total === 0) return null;
   const graph = new FlameGraph(root, whole);
+  const others = element("div", "other-matches");
+  const query = () => viewed("search").trim().toLowerCase();
+  watch(["zoom", "search"], () => graph.show(viewedPath(), query()));
+  watch(["search"], () => others.replaceChildren(...otherMatches(report, query())));
   const colours = root.before === undefined ? "" : " Orange is slower than before, blue faster.";
   const help = `Click or Enter zooms, the arrow keys move, Escape resets.${colours}`;
   return section(
     "flame",
     "Flame graph",
-    element("div", "tools", graph.found, searchBox(graph), graph.reset),
-    graph.canvas,
-    element("div", "under", graph.detail, element("p", "hint", help)),
+    element("div", "tools", graph.found, searchBox(), graph.reset),
+    others,
+    element(
+      "div",
+      "",
+      graph.canvas,
+      element("div", "under", graph.detail, element("p", "hint", help)),
+    ),
   );
 }

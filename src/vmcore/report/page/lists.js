@@ -1,8 +1,9 @@
 // The sections that are one list each. A section with nothing to show is null.
 /** @import {Report} from "./types.js" */
+import { tint } from "./colour.js";
 import { costliestFirst, groupBy, largest } from "./model.js";
 import { duration, integer, share, size, visible } from "./text.js";
-import { bar, element, paged, section, table, tint } from "./view.js";
+import { bar, barColumn, element, paged, section, table } from "./view.js";
 
 /** @param {Report} report */
 export function runsSection(report) {
@@ -30,7 +31,7 @@ function subjectCard([timer, subjects]) {
   const list = table(
     [
       { title: "subject", kind: "name", cell: (subject) => visible(subject.key) },
-      { title: "", kind: "graph", cell: (subject) => bar(subject.total_ns, scale) },
+      barColumn(scale, (subject) => bar(subject.total_ns, scale)),
       { title: "time", cell: (subject) => duration(subject.total_ns) },
       { title: "count", cell: (subject) => integer(subject.count) },
     ],
@@ -65,7 +66,7 @@ export function threadsSection(report) {
   const list = table(
     [
       { title: "thread", kind: "name", cell: nameOf },
-      { title: "", kind: "graph", cell: (thread) => bar(thread.cpu_ns, scale) },
+      barColumn(scale, (thread) => bar(thread.cpu_ns, scale)),
       { title: "time", cell: (thread) => duration(thread.cpu_ns) },
       { title: "in zones", cell: (thread) => share(inZones(thread), thread.cpu_ns) },
       { title: "id", cell: (thread) => String(thread.id || "") },
@@ -103,7 +104,7 @@ export function tasksSection(report) {
       { title: "function", kind: "name", cell: (task) => visible(task.function) },
       { title: "kind", kind: "words", cell: (task) => `${task.kind}, ${task.type}` },
       { title: "priority", cell: (task) => String(task.priority) },
-      { title: "", kind: "graph", cell: (task) => bar(task.total_ns, scale) },
+      barColumn(scale, (task) => bar(task.total_ns, scale)),
       { title: "sum", cell: (task) => duration(task.total_ns) },
       { title: "mean", cell: (task) => duration(task.mean_ns) },
       { title: "count", cell: (task) => integer(task.count) },

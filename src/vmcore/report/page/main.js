@@ -1,5 +1,7 @@
 // Reads the page's data and puts the sections together.
 /** @import {Run} from "./types.js" */
+import { go, viewed, watch } from "./address.js";
+import { chooseColours } from "./colour.js";
 import { differenceSection } from "./difference.js";
 import { flameSection } from "./flame.js";
 import { countersSection, runsSection, subjectsSection } from "./lists.js";
@@ -7,7 +9,8 @@ import { tasksSection, threadsSection } from "./lists.js";
 import { areComparable, compareFlames, flameOf } from "./model.js";
 import { change, duration, integer, share, visible } from "./text.js";
 import { timersSection } from "./timers.js";
-import { button, element, section } from "./view.js";
+import { hideTooltip } from "./tooltip.js";
+import { button, element, fitTables, jumpTo, section } from "./view.js";
 
 /**
  * @param {Run} run
@@ -72,6 +75,10 @@ function pageHeader(run, baseline, sections) {
   const links = sections.map((target) => {
     const link = element("a", "", target.querySelector("h2")?.textContent ?? "");
     link.href = `#${target.id}`;
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      jumpTo(target);
+    });
     return link;
   });
   const heading = element("h1", "", element("small", "", "rt-timing"), title);
@@ -100,16 +107,27 @@ function problemsSection(run, baseline) {
   return items.length > 0 ? section("problems", "Problems", element("ul", "", ...items)) : null;
 }
 
+/**
+ * Escape closes a run's details if they are open, and otherwise goes back to the whole report.
+ * @param {KeyboardEvent} event
+ */
+function resetOnEscape({ key, defaultPrevented, isComposing }) {
+  if (key !== "Escape" || defaultPrevented || isComposing) return;
+  hideTooltip();
+  go(viewed("run") ? { run: "" } : { zoom: "", search: "", filter: "", span: "", axis: "" });
+}
+
 /** @param {{run: Run, baseline: Run | null}} data */
 function drawPage({ run, baseline }) {
   const comparable = baseline && areComparable(run, baseline) ? baseline : null;
+  chooseColours(run.report.timers);
   const flame = flameOf(run);
   if (comparable) compareFlames(flame, flameOf(comparable));
   const sections = [
     problemsSection(run, baseline),
     differenceSection(run, baseline),
-    flameSection(flame, run.whole || flame.total),
-    timersSection(run),
+    flameSection(flame, run.whole || flame.total, run.report),
+    timersSection(run, flame),
     tasksSection(run.report),
     subjectsSection(run.report),
     runsSection(run.report),
@@ -124,6 +142,10 @@ function drawPage({ run, baseline }) {
     element("footer", "", ...notes.map((note) => element("p", "", visible(note)))),
   );
   document.getElementById("plain")?.remove();
+  watch([], hideTooltip);
+  watch([], fitTables);
+  addEventListener("resize", fitTables);
+  addEventListener("keydown", resetOnEscape);
 }
 
 drawPage(JSON.parse(document.getElementById("data")?.textContent ?? ""));

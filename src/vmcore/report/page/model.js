@@ -1,6 +1,6 @@
 // What the page works out from a run's figures.
 /** @import {Figure, Run, Timer} from "./types.js" */
-import { visible } from "./text.js";
+import { duration, visible } from "./text.js";
 
 /**
  * @typedef {object} Frame
@@ -33,9 +33,17 @@ export function tableFigure(timer) {
   return timer.table_ns ?? timer.total_ns ?? timer.wall_ns;
 }
 
+/**
+ * The wall time that goes with the table's figure. GCC's rows have only self times.
+ * @param {Timer} timer
+ */
+export function wallFigure(timer) {
+  return timer.wall_ns ?? (timer.total_ns === null ? timer.self_wall_ns : null);
+}
+
 /** @param {Timer} timer */
 export function hasRun(timer) {
-  return Boolean(timer.count || tableFigure(timer) || timer.self_ns);
+  return Boolean(timer.count || tableFigure(timer) || timer.self_ns || wallFigure(timer));
 }
 
 /**
@@ -113,6 +121,39 @@ export function flameOf(run) {
   }
   root.total = root.children.reduce((sum, frame) => sum + frame.total, 0);
   return root;
+}
+
+/**
+ * The time of each timer's frames on all paths, counted once under recursion.
+ * @param {Frame} root
+ */
+export function timesInGraph(root) {
+  /** @type {Map<Timer | null, number>} */
+  const times = new Map();
+  /** @param {Frame} frame */
+  function visit({ timer, total, children }) {
+    const earlier = times.get(timer) ?? 0;
+    children.forEach(visit);
+    times.set(timer, earlier + total);
+  }
+  visit(root);
+  return times;
+}
+
+/**
+ * Why a timer's time in the table is not that of its frames, or nothing if they read the same.
+ * @param {Timer} timer
+ * @param {number | undefined} inGraph
+ */
+export function whyTableDiffers(timer, inGraph) {
+  const inTable = tableFigure(timer);
+  if (inTable === null || !inGraph || duration(inTable) === duration(inGraph)) return "";
+  const total = timer.total_ns ?? inTable;
+  if (inTable < total) return "without the other rows of its total that ran inside it";
+  if (inTable > total) return "with those of its rows that ran outside it";
+  return inTable > inGraph
+    ? "with time that is on no path of the graph"
+    : "without all that is drawn under it";
 }
 
 /**

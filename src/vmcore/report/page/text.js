@@ -1,5 +1,5 @@
 // Figures and names as text. The browser's locale changes nothing, as in the other formats.
-/** @import {Figure} from "./types.js" */
+/** @import {Figure, Timer} from "./types.js" */
 
 export const UNKNOWN = "–";
 
@@ -36,8 +36,16 @@ export function integer(count) {
  * @param {Figure} whole
  */
 export function share(part, whole) {
-  if (part === null || whole === null) return UNKNOWN;
-  return `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
+  return part === null || !whole ? UNKNOWN : `${((100 * part) / whole).toFixed(1)}%`;
+}
+
+/**
+ * The mark of a timer whose time is, in part, from samples; otherwise empty.
+ * @param {Timer | null | undefined} timer
+ */
+export function estimate(timer) {
+  if (!timer?.estimated_ns) return "";
+  return typeof timer.error_ns === "number" ? `estimate ±${duration(timer.error_ns)}` : "estimate";
 }
 
 /**

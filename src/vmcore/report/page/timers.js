@@ -1,30 +1,45 @@
 // The grouped table: a card for each subsystem, a bar for each row.
+/** @import {Frame} from "./model.js" */
 /** @import {Figure, Run, Timer} from "./types.js" */
 /** @import {Column} from "./view.js" */
+import { go, viewed, watch } from "./address.js";
+import { familyOf, tint } from "./colour.js";
 import { costliestFirst, groupBy, hasRun, isWallOnly, largest } from "./model.js";
-import { subsystemOf, tableFigure } from "./model.js";
-import { UNKNOWN, duration, integer, share, size, visible } from "./text.js";
-import { bar, button, element, paged, section, table, tint } from "./view.js";
+import { subsystemOf, tableFigure, timesInGraph, wallFigure, whyTableDiffers } from "./model.js";
+import { UNKNOWN, duration, estimate, integer, share, size, visible } from "./text.js";
+import { addTooltip } from "./tooltip.js";
+import { bar, barColumn, button, element, marks, paged, section, table, textBox } from "./view.js";
+
+const TWO_TIMES =
+  "A time here can differ from the graph's. Among the rows of one total, an instant counts only " +
+  "for the innermost; a frame includes all that ran inside it, on one path.";
 
 /** @param {Timer} timer */
 function marksOf(timer) {
-  const marks = [];
   const time = Math.max(timer.total_ns ?? 0, timer.table_ns ?? 0);
-  if (isWallOnly(timer) && !timer.label.includes("(wall)")) marks.push("wall");
-  if (timer.estimated_ns) marks.push("estimate");
-  if (timer.probe_ns && time > 0 && timer.probe_ns >= time / 20)
-    marks.push(`probes ≈${Math.min(100, Math.round((100 * timer.probe_ns) / time))}%`);
-  if (!timer.enabled) marks.push("disabled");
-  return marks.map((mark) => element("span", "mark", mark));
+  const probes = time > 0 ? (timer.probe_ns ?? 0) / time : 0;
+  return marks(
+    isWallOnly(timer) && !timer.label.includes("(wall)") ? "wall" : "",
+    estimate(timer),
+    probes >= 0.05 ? `probes ≈${Math.min(100, Math.round(100 * probes))}%` : "",
+    timer.enabled ? "" : "disabled",
+  );
 }
 
-/** @param {Timer} timer */
+/**
+ * The label, and the name that the rest of the page uses.
+ * @param {Timer} timer
+ */
 function timerLabel(timer) {
-  const suffix = /#\d+$/.exec(timer.name)?.[0] ?? "";
-  const text = timer.label.endsWith(suffix) ? timer.label : timer.label + suffix;
-  const label = element("span", hasRun(timer) ? "" : "idle", visible(text), ...marksOf(timer));
-  label.title = visible(timer.name);
-  return label;
+  const name =
+    timer.name === timer.label ? [] : [" ", element("span", "alias", visible(timer.name))];
+  return element(
+    "span",
+    hasRun(timer) ? "" : "idle",
+    visible(timer.label),
+    ...name,
+    ...marksOf(timer),
+  );
 }
 
 /**
@@ -56,7 +71,7 @@ function totalsLast(timers) {
 /** @type {[string, (timer: Timer) => Figure, (figure: Figure) => string][]} */
 const OPTIONAL_COLUMNS = [
   ["self", (timer) => timer.self_ns, duration],
-  ["wall", (timer) => timer.wall_ns, duration],
+  ["wall", wallFigure, duration],
   ["longest", (timer) => timer.longest_ns, duration],
   ["user", (timer) => timer.user_ns, duration],
   ["system", (timer) => timer.system_ns, duration],
@@ -64,9 +79,13 @@ const OPTIONAL_COLUMNS = [
 ];
 
 class TimerCards {
-  /** @param {Run} run */
-  constructor(run) {
+  /**
+   * @param {Run} run
+   * @param {Frame} flame
+   */
+  constructor(run, flame) {
     this.run = run;
+    this.inGraph = timesInGraph(flame);
     this.byName = new Map(run.report.timers.map((timer) => [timer.name, timer]));
     this.totals = new Set(run.report.timers.map((timer) => timer.parent));
     this.isDetailed = false;
@@ -78,6 +97,18 @@ class TimerCards {
     if (subsystemOf(name) !== name) return subsystemOf(name);
     if (parent !== null || this.totals.has(name)) return subsystemOf(parent ?? name);
     return phase ? "phases" : "";
+  }
+
+  /** @param {Timer} timer */
+  nameOf(timer) {
+    const name = element(this.totals.has(timer.name) ? "strong" : "span", "", timerLabel(timer));
+    const inGraph = this.inGraph.get(timer);
+    const reason = whyTableDiffers(timer, inGraph);
+    if (!reason) return name;
+    const [mark] = marks(`${duration(inGraph ?? null)} in the graph`);
+    addTooltip(mark, () => [`The table has ${duration(tableFigure(timer))}, ${reason}.`]);
+    name.append(mark);
+    return name;
   }
 
   /** @param {Timer} timer */
@@ -93,31 +124,29 @@ class TimerCards {
    * @returns {Column<Timer>[]}
    */
   columnsFor(timers) {
-    /** @param {boolean} isWall */
-    const scaleOf = (isWall) =>
-      largest(timers, (timer) => (isWallOnly(timer) === isWall ? tableFigure(timer) : 0));
-    const scales = [scaleOf(false), scaleOf(true)];
+    const scale = largest(timers, tableFigure);
+    const isWall = timers.some(isWallOnly);
     /** @param {Timer} timer */
-    const barOf = (timer) =>
-      bar(tableFigure(timer), scales[Number(isWallOnly(timer))], isWallOnly(timer) ? "wall" : "");
-    /** @param {Timer} timer */
-    const nameOf = (timer) =>
-      this.totals.has(timer.name) ? element("strong", "", timerLabel(timer)) : timerLabel(timer);
+    const barOf = (timer) => tint(bar(tableFigure(timer), scale, isWall ? "wall" : ""), timer.name);
 
     /** @type {Column<Timer>[]} */
     const columns = [
-      { title: "timer", kind: "name", cell: nameOf },
-      { title: "", kind: "graph", cell: barOf },
-      { title: "time", cell: (timer) => duration(tableFigure(timer)) },
+      { title: "timer", kind: "name", cell: (timer) => this.nameOf(timer) },
+      barColumn(scale, barOf),
+      { title: isWall ? "wall" : "time", cell: (timer) => duration(tableFigure(timer)) },
     ];
     if (timers.some((timer) => timer.parent !== null))
       columns.push({ title: "of total", cell: (timer) => this.shareOfTotal(timer) });
     else if (!this.isDetailed && timers.some((timer) => timer.self_ns))
       columns.push({ title: "self", cell: (timer) => duration(timer.self_ns) });
-    if (timers.some((timer) => timer.count !== null))
-      columns.push({ title: "count", cell: (timer) => integer(timer.count) });
-    for (const [title, figureOf, format] of this.isDetailed ? OPTIONAL_COLUMNS : []) {
-      if (timers.some((timer) => figureOf(timer) !== null))
+    const hasCounts = timers.some((timer) => timer.count !== null);
+    if (hasCounts) columns.push({ title: "count", cell: (timer) => integer(timer.count) });
+    // Wall time takes the place of counts where there are none, as in GCC's reports.
+    const showsWall =
+      !isWall && this.run.report.clock !== "wall" && (this.isDetailed || !hasCounts);
+    for (const [title, figureOf, format] of OPTIONAL_COLUMNS) {
+      const isWanted = title === "wall" ? showsWall : this.isDetailed;
+      if (isWanted && timers.some((timer) => figureOf(timer) !== null))
         columns.push({ title, cell: (timer) => format(figureOf(timer)) });
     }
     return columns;
@@ -128,10 +157,12 @@ class TimerCards {
     const hasTotals = timers.some((timer) => timer.parent !== null);
     const rows =
       hasTotals && timers.length <= 40 ? totalsLast(timers) : costliestFirst(timers, tableFigure);
-    const heading = element("h3", "", element("span", "swatch"), visible(subsystem) || "timers");
-    const card = element("div", "card", heading, table(this.columnsFor(timers), rows, 40));
-    tint(card, subsystem);
-    return card;
+    const title =
+      (visible(subsystem) || "timers") + (timers.some(isWallOnly) ? ", in wall time" : "");
+    const heading = element("h3", "", title);
+    if (timers.every(({ name }) => familyOf(name) === familyOf(timers[0].name)))
+      heading.prepend(tint(element("span", "swatch"), timers[0].name));
+    return element("div", "card", heading, table(this.columnsFor(timers), rows, 40));
   }
 
   /** @param {string} filter */
@@ -141,35 +172,41 @@ class TimerCards {
         (hasRun(timer) || (this.isDetailed && timer.enabled)) &&
         `${timer.name}\n${timer.label}`.toLowerCase().includes(filter),
     );
-    const groups = groupBy(timers, (timer) => this.cardOf(timer));
-    const sorted = costliestFirst([...groups], ([, rows]) =>
-      largest(rows, (timer) => (isWallOnly(timer) ? 0 : tableFigure(timer))),
-    );
-    const grid = element("div", this.isDetailed || sorted.length === 1 ? "" : "cards");
-    const more = paged(grid, sorted, (group) => this.drawCard(group), 30);
+    // Wall time has cards of its own, so that each card has one scale.
+    const groups = [false, true].flatMap((isWall) => {
+      const rows = timers.filter((timer) => isWallOnly(timer) === isWall);
+      return costliestFirst([...groupBy(rows, (timer) => this.cardOf(timer))], ([, members]) =>
+        largest(members, tableFigure),
+      );
+    });
+    const grid = element("div", this.isDetailed || groups.length === 1 ? "" : "cards");
+    const more = paged(grid, groups, (group) => this.drawCard(group), 30);
+    const hasTwoTimes = timers.some((timer) => whyTableDiffers(timer, this.inGraph.get(timer)));
     this.cards.replaceChildren(
-      sorted.length ? grid : element("p", "hint", "No such timers."),
+      element(
+        "p",
+        "hint lead",
+        groups.length === 0 ? "No such timers." : hasTwoTimes ? TWO_TIMES : "",
+      ),
+      grid,
       more,
     );
   }
 }
 
-/** @param {Run} run */
-export function timersSection(run) {
+/**
+ * @param {Run} run
+ * @param {Frame} flame
+ */
+export function timersSection(run, flame) {
   if (run.report.timers.length === 0) return null;
-  const cards = new TimerCards(run);
-  const filter = element("input", "control");
-  const redraw = () => cards.draw(filter.value.trim().toLowerCase());
-  filter.type = "search";
-  filter.placeholder = "Filter";
-  filter.setAttribute("aria-label", "Filter the timers");
-  filter.addEventListener("input", redraw);
-  const detail = button("All rows and columns", () => {
-    cards.isDetailed = !cards.isDetailed;
+  const cards = new TimerCards(run, flame);
+  const filter = textBox("filter", "Filter", "Filter the timers");
+  const detail = button("All rows and columns", () => go({ all: viewed("all") ? "" : "1" }));
+  watch(["filter", "all"], () => {
+    cards.isDetailed = viewed("all") !== "";
     detail.setAttribute("aria-pressed", String(cards.isDetailed));
-    redraw();
+    cards.draw(viewed("filter").trim().toLowerCase());
   });
-  detail.setAttribute("aria-pressed", "false");
-  redraw();
   return section("timers", "Timers", element("div", "tools", filter, detail), cards.cards);
 }

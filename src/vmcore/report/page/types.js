@@ -14,8 +14,10 @@
  * @property {Figure} self_ns
  * @property {Figure} table_ns
  * @property {Figure} wall_ns
+ * @property {Figure} self_wall_ns
  * @property {Figure} longest_ns
  * @property {Figure} estimated_ns
+ * @property {Figure} error_ns
  * @property {Figure} probe_ns
  * @property {Figure} user_ns
  * @property {Figure} system_ns

@@ -1,7 +1,7 @@
 // The parts that the sections are built from. Text only ever enters the page as text nodes.
 /** @import {Figure} from "./types.js" */
-import { subsystemOf } from "./model.js";
-import { integer } from "./text.js";
+import { endGesture, go, viewed, watch } from "./address.js";
+import { duration, integer } from "./text.js";
 
 /** @typedef {Node | string} Content */
 
@@ -30,6 +30,60 @@ export function button(label, action) {
 }
 
 /**
+ * A button that reads as a link.
+ * @param {string} label
+ * @param {() => void} action
+ */
+export function link(label, action) {
+  const made = button(label, action);
+  made.className = "link";
+  return made;
+}
+
+/**
+ * A box whose text is in the address. Escape empties it.
+ * @param {"search" | "filter"} key
+ * @param {string} placeholder
+ * @param {string} label
+ */
+export function textBox(key, placeholder, label) {
+  const input = element("input", "control");
+  input.type = "search";
+  input.placeholder = placeholder;
+  input.setAttribute("aria-label", label);
+  input.addEventListener("input", () => go({ [key]: input.value }, key));
+  input.addEventListener("change", endGesture);
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing || !input.value) return;
+    event.preventDefault();
+    go({ [key]: "" });
+  });
+  watch([key], () => {
+    if (input.value !== viewed(key)) input.value = viewed(key);
+  });
+  return input;
+}
+
+/**
+ * Small labels after a name; empty ones are left out.
+ * @param {string[]} texts
+ */
+export function marks(...texts) {
+  return texts.filter(Boolean).map((text) => element("span", "mark", text));
+}
+
+/**
+ * Scrolls to a part of the page and moves the keyboard there. The address stays as it is.
+ * @param {HTMLElement | null} target
+ */
+export function jumpTo(target) {
+  if (!target) return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  target.scrollIntoView();
+}
+
+/**
  * @param {string} id
  * @param {string} title
  * @param {Content[]} children
@@ -43,32 +97,29 @@ export function section(id, title, ...children) {
   return made;
 }
 
-const HUES = [214, 28, 150, 280, 350, 186, 50, 250, 100, 318];
-/** @type {Map<string, number>} */
-const hues = new Map();
-
 /**
- * Subsystems take the hues in the order in which they are first drawn, and keep them.
- * @param {HTMLElement} target
- * @param {string} name A timer's.
- */
-export function tint(target, name) {
-  const subsystem = subsystemOf(name);
-  if (!hues.has(subsystem)) hues.set(subsystem, HUES[hues.size % HUES.length]);
-  target.style.setProperty("--hue", String(hues.get(subsystem)));
-}
-
-/**
+ * An unknown figure has no bar, where zero has an empty one.
  * @param {Figure} part
  * @param {number} whole
  * @param {string} [className]
  */
 export function bar(part, whole, className = "") {
+  if (part === null) return element("span");
   const fill = element("span", "fill");
-  fill.style.width = `${whole > 0 ? Math.min(100, (100 * (part ?? 0)) / whole) : 0}%`;
+  fill.style.width = `${whole > 0 ? Math.min(100, (100 * part) / whole) : 0}%`;
   const track = element("span", `bar ${className}`, fill);
   track.setAttribute("aria-hidden", "true");
   return track;
+}
+
+/** Where a table is too wide, its bars go first; then each row's figures wrap under its name. */
+export function fitTables() {
+  const tables = [...document.querySelectorAll(".scroll")];
+  for (const each of tables) each.classList.remove("no-bars", "stacked");
+  for (const step of ["no-bars", "stacked"]) {
+    const tooWide = tables.filter((each) => each.scrollWidth > each.clientWidth);
+    for (const each of tooWide) each.classList.add(step);
+  }
 }
 
 /**
@@ -84,6 +135,7 @@ export function paged(into, items, draw, firstPage) {
   let shown = 0;
   const more = button("", () => {
     const first = showUpTo(shown + 4 * firstPage);
+    fitTables();
     first.tabIndex = -1;
     first.focus();
   });
@@ -104,10 +156,22 @@ export function paged(into, items, draw, firstPage) {
 /**
  * @template T
  * @typedef {object} Column
- * @property {string} title
+ * @property {Content} title
  * @property {(item: T) => Content} cell
  * @property {"name" | "words" | "graph"} [kind] A number, if none is given.
  */
+
+/**
+ * A column of bars, with their scale as its title.
+ * @template T
+ * @param {number} scale
+ * @param {(item: T) => Content} cell
+ * @returns {Column<T>}
+ */
+export function barColumn(scale, cell) {
+  const ends = ["0", duration(scale)].map((text) => element("span", "", text));
+  return { title: scale > 0 ? element("span", "scale", ...ends) : "", kind: "graph", cell };
+}
 
 /**
  * @template T
@@ -121,9 +185,10 @@ export function table(columns, items, firstPage = 25) {
     element(
       "tr",
       "",
-      ...columns.map(({ kind, cell }) => {
+      ...columns.map(({ kind, title, cell }) => {
         const drawn = element(kind === "name" ? "th" : "td", kind, cell(item));
         if (kind === "name") drawn.scope = "row";
+        else if (typeof title === "string") drawn.dataset.title = title;
         return drawn;
       }),
     );

@@ -1,43 +1,8 @@
-// The HTML page, used in Chromium.
+// The HTML page, used in Chromium: its tables, and its looks.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launchBrowser, openFile, sample, sampleFile } from "./support.js";
-
-const browser = await launchBrowser();
-after(() => browser.close());
-
-async function usePage([name, ...baseline], use, options) {
-  const page = await openFile(browser, sampleFile(name, "html", ...baseline), options);
-  assert.deepEqual(page.complaints, []);
-  await use(page);
-  assert.deepEqual(page.complaints, []);
-  await page.close();
-}
-
-function pageTest(title, samples, use, options) {
-  test(title, () => usePage(samples, use, options));
-}
-
-const frame = (page, name) => page.locator(".frame").filter({ hasText: new RegExp(`^${name}$`) });
-const focused = (page) => page.evaluate(() => document.activeElement.textContent);
-
-async function percentWide(page, name) {
-  const [box, all] = [
-    await frame(page, name).boundingBox(),
-    await frame(page, "all").boundingBox(),
-  ];
-  return Math.round((100 * box.width) / all.width);
-}
-
-function rowsOf(page, id) {
-  return page.locator(`#${id} tbody tr`).evaluateAll((rows) =>
-    rows.map((row) =>
-      Array.from(row.cells, (cell) => cell.textContent)
-        .filter(Boolean)
-        .join("|"),
-    ),
-  );
-}
+import { test } from "node:test";
+import { frame, openLink, pageTest, rowsOf, usePage } from "./page-support.js";
+import { sample } from "./support.js";
 
 test("every sample draws", async () => {
   for (const name of ["empty", "wall", "gcc", "added", "ring", "deep"])
@@ -76,49 +41,47 @@ pageTest(
 
 pageTest("totals follow their rows, and wall time is marked", ["added"], async (page) => {
   assert.deepEqual(await rowsOf(page, "timers"), [
-    "first tier|20.0 ms|25.0%",
-    "second tier|60.0 ms|75.0%",
-    "compilers|80.0 ms",
-    "parsingwall|10.0 ms|25.0%",
-    "loadingwall|40.0 ms",
+    "first tier vm.c1|20.0 ms|25.0%",
+    "second tier vm.c2|60.0 ms|75.0%",
+    "compilers vm.compilers|80.0 ms",
+    "parsing vm.parsingwall|10.0 ms|25.0%",
+    "loading vm.loadingwall|40.0 ms",
   ]);
   await page.getByText("All rows and columns").click();
   await page.getByLabel("Filter the timers").fill("MEASURED");
-  assert.deepEqual(await rowsOf(page, "timers"), ["not measured|–"]);
+  assert.deepEqual(await rowsOf(page, "timers"), ["not measured app.main|–"]);
 });
 
-pageTest("a click zooms the flame graph", ["zones"], async (page) => {
-  assert.equal(await percentWide(page, "lookup"), 20);
-  await frame(page, "parse").click();
-  assert.equal(await percentWide(page, "lookup"), 33);
-  assert.equal(await frame(page, "emit").count(), 0);
-  await page.getByText("Reset zoom").click();
-  assert.equal(await percentWide(page, "emit"), 30);
+pageTest(
+  "a row has its name, and the graph's time where that differs",
+  ["nested"],
+  async (page) => {
+    assert.deepEqual((await rowsOf(page, "timers")).slice(1), [
+      "analyse_stack cc.stack50.0 ms in the graph|30.0 ms|60.0%|2",
+      "parse cc.parse|20.0 ms|40.0%|1",
+      "compiling cc.total|50.0 ms|2",
+    ]);
+    assert.match(await page.innerText("#timers .lead"), /counts only for the innermost/);
+  },
+);
+
+pageTest("GCC's rows have their wall time", ["gcc"], async (page) => {
+  assert.deepEqual(await rowsOf(page, "timers"), [
+    "parsing|4.00 s|8.00 s",
+    "parser|3.45 s|3.45 s|6.90 s",
+    "name lookup|800 ms|–|1.60 s",
+    "preprocessing|550 ms|550 ms|1.10 s",
+  ]);
 });
 
-pageTest("the keyboard reaches, zooms and searches it", ["zones"], async (page) => {
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  await press("/", "Tab", "ArrowDown", "ArrowRight");
-  assert.equal(await focused(page), "emit");
-  await press("ArrowLeft", "ArrowDown", "Enter");
-  assert.equal(await percentWide(page, "lookup"), 100);
-  assert.match(await page.innerText(".detail"), /^lookup 20.0 ms \(20.0%\)/);
-  await press("Escape");
-  assert.equal(await percentWide(page, "lookup"), 20);
-  await press("/", "P");
-  assert.deepEqual(await page.locator(".match").allTextContents(), ["parse", "lookup"]);
-  assert.equal(await page.innerText(".found"), "2 found: 60.0 ms, 60.0%");
-});
-
-pageTest("a table without a call tree has a flame graph", ["cacao"], async (page) => {
-  await frame(page, "link.total").click();
-  assert.equal(await percentWide(page, "link.subclass"), 2);
-});
-
-pageTest("tasks alone have a flame graph", ["tasks"], async (page) => {
-  assert.equal(await percentWide(page, "sort_chunk"), 100);
+pageTest("each card has one scale and states it", ["added"], async (page) => {
+  assert.deepEqual(await page.locator("#timers h3").allTextContents(), ["vm", "vm, in wall time"]);
+  assert.deepEqual(await page.locator("#timers .scale :last-child").allTextContents(), [
+    "80.0 ms",
+    "40.0 ms",
+  ]);
+  await openLink(page, "#all=1&filter=measured");
+  assert.equal(await page.locator("#timers .bar").count(), 0, "an unknown time has no bar");
 });
 
 pageTest("two inputs show their difference, largest first", ["slower", "zones"], async (page) => {
@@ -169,6 +132,25 @@ pageTest(
   },
   { viewport: { width: 375, height: 700 } },
 );
+
+test("no figure is cut, at any width", async () => {
+  const isCut = (list) => list.scrollWidth > list.clientWidth;
+  for (const samples of [["full", "slower"], ["ring"], ["awkward"]]) {
+    await usePage(samples, async (page) => {
+      for (const [width, hash] of [
+        [390, "#"],
+        [320, "#all=1"],
+        [700, "#all=1"],
+      ]) {
+        await page.setViewportSize({ width, height: 700 });
+        await openLink(page, hash);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        for (const list of await page.locator(".scroll").all())
+          assert.equal(await list.evaluate(isCut), false, `${samples} at ${width}`);
+      }
+    });
+  }
+});
 
 // The lowest contrast ratio of WCAG 2 between any text and what is behind it. Runs in the page.
 function lowestContrast() {
