@@ -18,6 +18,12 @@ def run(*command, env=None, text=True, **options):
                           env={**os.environ, **(env or {})}, timeout=HANG_SECONDS, **options)
 
 
+def linux_only(feature):
+    """Skips a test, or a class of them, where the library is on the posix layer."""
+    return unittest.skipIf(os.environ.get("RT_PLATFORM") == "posix",
+                           f"the posix layer has no {feature}")
+
+
 def missing(what):
     """Skips a test that lacks something. In CI, where nothing may be lacking, fails it."""
     raise (AssertionError if os.environ.get("CI") else unittest.SkipTest)(f"{what} is missing")

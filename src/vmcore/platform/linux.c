@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,16 +109,37 @@ bool rtt_is_privileged(void)
     return privileged;
 }
 
+#ifdef __GLIBC__
+
 bool rtt_malloc_is_the_systems(void)
 {
-#ifdef __GLIBC__
-    extern void *__libc_malloc(size_t size);
+    extern void *__libc_malloc(size_t size) __attribute__((visibility("default")));
     void *(*volatile in_use)(size_t) = malloc;
     return in_use == __libc_malloc;
-#else
-    return false;
-#endif
 }
+
+#else
+
+/* musl is its own dynamic linker, so its module is found without a lock. A static program has no
+ * such module, and may have brought any malloc. */
+bool rtt_malloc_is_the_systems(void)
+{
+    int saved = errno;
+    uintptr_t base = getauxval(AT_BASE);
+    errno = saved;
+    if (!base)
+        return false;
+    const ElfW(Ehdr) *header = (const void *)base;
+    const ElfW(Phdr) *segments = (const void *)(base + header->e_phoff);
+    for (int i = 0; i < header->e_phnum; i++) {
+        if (segments[i].p_type == PT_LOAD &&
+            (uintptr_t)malloc - base - segments[i].p_vaddr < segments[i].p_memsz)
+            return true;
+    }
+    return false;
+}
+
+#endif
 
 const char *rtt_program_name(void)
 {

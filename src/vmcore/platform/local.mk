@@ -1,5 +1,8 @@
 librt_timing_la_SOURCES += \
 	src/vmcore/platform/linux.c \
-	src/vmcore/platform/linux-symbols.c src/vmcore/platform/linux-symbols.h \
+	src/vmcore/platform/linux-symbols.c \
 	src/vmcore/platform/platform.h \
+	src/vmcore/platform/posix.c \
+	src/vmcore/platform/posix-symbols.c \
+	src/vmcore/platform/unix-demangle.c \
 	src/vmcore/platform/unix.c src/vmcore/platform/unix.h

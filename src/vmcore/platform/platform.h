@@ -17,6 +17,12 @@
 #define RTT_LINUX 0
 #endif
 
+#ifdef RT_TIMING_MINIMAL
+#define RTT_MINIMAL 1
+#else
+#define RTT_MINIMAL 0
+#endif
+
 /* ---- The compiler ---- */
 
 #define RTT_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -99,9 +105,9 @@ uintptr_t rtt_thread_address_slowly(void);
 RTT_INLINE uintptr_t rtt_thread_address(void)
 {
     uintptr_t address;
-#if defined(__linux__) && defined(__x86_64__)
+#if RTT_LINUX && defined(__x86_64__)
     __asm__ volatile("{mov %%fs:0, %0|mov %0, fs:[0]}" : "=r"(address));
-#elif defined(__linux__) && defined(__aarch64__)
+#elif RTT_LINUX && defined(__aarch64__)
     __asm__ volatile("mrs %0, tpidr_el0" : "=r"(address));
 #else
     address = rtt_thread_address_slowly();
@@ -171,6 +177,22 @@ void rtt_expect_to_fill(void *pages, size_t size);
 
 /* ---- Files and streams ---- */
 
-/* ---- The names of functions ---- */
+/* ---- The names of functions. These may allocate, and are not for signal handlers. ---- */
+
+/* The texts last while the module is loaded. */
+struct rtt_place {
+    const char *module;    /* its file, or NULL if the address is in no module */
+    uintptr_t offset;      /* in the module */
+    const char *symbol;    /* or NULL */
+    uintptr_t past_symbol; /* how far the address is from the function's start */
+    bool is_ambiguous;     /* another function of the module may have this symbol */
+    bool is_private;       /* a static function of a library, so other modules may have one too */
+};
+
+/* False only when memory runs out. */
+bool rtt_find_function(uintptr_t address, struct rtt_place *place);
+
+/* A C++ symbol as its source spells it, for the caller to free; or NULL. */
+char *rtt_demangle(const char *symbol);
 
 #endif

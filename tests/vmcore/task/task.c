@@ -18,12 +18,19 @@ enum { NEVER_SEEN = -1 };
 
 static volatile int sink;
 
-static void parse_job(void)
+/* The posix layer can name only exported functions. */
+#ifdef RT_TIMING_POSIX
+#define JOB_LINKAGE
+#else
+#define JOB_LINKAGE static
+#endif
+
+JOB_LINKAGE void parse_job(void)
 {
     sink = 1;
 }
 
-static void emit_job(void)
+JOB_LINKAGE void emit_job(void)
 {
     sink = 2;
 }

@@ -2,11 +2,12 @@
 
 import os
 import random
+import shlex
 import shutil
 import struct
 import unittest
 
-from harness import BUILD, Case, tool
+from harness import BUILD, Case, linux_only, tool
 
 NAMER = BUILD / "tests/vmcore/task/namer"
 
@@ -21,6 +22,11 @@ extern void (*functions[])(void);
 extern volatile int sink;
 static void hidden_job(void) { sink = 3; }
 __attribute__((constructor)) static void list(void) { functions[1] = hidden_job; }
+"""
+TEMPLATE = f"""
+template <class> struct box {{}};
+template <class> void job() {{}}
+void (*functions[])() = {{job<{"box<" * 100}int{">" * 100}>, 0}};
 """
 NO_SYMBOL = r"^plugin\.so\+0x[0-9a-f]+$"
 
@@ -37,6 +43,7 @@ class Names(Case):
     def names(self, *files):
         return self.succeed(NAMER, *files, errors="replace").stdout.splitlines()
 
+    @linux_only("ELF reader")
     def test_static_and_exported_functions(self):
         self.assertEqual(self.names(self.plugin(PLUGIN)), ["hidden_job (plugin.so)", "public_job"])
 
@@ -47,16 +54,31 @@ class Names(Case):
         self.succeed(tool("strip"), plugin)
         self.assertEqual(self.names(plugin), [f"plugin.so+{offset:#x}", "public_job"])
 
+    @linux_only("ELF reader")
     def test_two_static_functions_of_one_name_stay_apart(self):
         first, second = self.names(self.plugin(PLUGIN, TWIN))
         self.assertNotEqual(first, second)
         for name in first, second:
             self.assertRegex(name, r"^hidden_job \(plugin\.so\+0x[0-9a-f]+\)$")
 
+    @linux_only("ELF reader")
     def test_rebuilt_file_lends_no_names(self):
         rebuilt = self.plugin(PLUGIN.replace("hidden", "forged").replace("= 1", "= 4"), name="new")
         for name in self.names(self.plugin(PLUGIN), rebuilt):
             self.assertRegex(name, NO_SYMBOL)
+
+    def test_a_long_cxx_name_is_demangled_on_a_small_stack(self):
+        if os.environ["CXX"] == "no":
+            self.skipTest("there is no C++ compiler for this target")
+        self.succeed(*os.environ["CXX"].split(), "-shared", "-fPIC", "-xc++", "-", "-o",
+                     self.dir / "plugin.so", input=TEMPLATE)
+        # The library finds the demangler only in a C++ runtime that was loaded before it.
+        namer = self.dir / "namer"
+        self.succeed(*shlex.split(" ".join(os.environ[name] for name in ("CXX", "CFLAGS"))),
+                     "-pthread", f"{NAMER}.o", "-o", namer, f"-L{BUILD}/.libs", "-lrt-timing",
+                     f"-Wl,-rpath,{BUILD}/.libs", "-ldl", "-Wl,--no-as-needed", "-lstdc++")
+        self.assertEqual(self.succeed(namer, self.dir / "plugin.so").stdout.replace(" >", ">"),
+                         f"void job<{'box<' * 100}int{'>' * 100}>()\n")
 
     def test_damaged_file_never_hurts(self):
         whole = self.plugin(PLUGIN, name="whole")
