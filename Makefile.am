@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder adds its own files in a local.mk.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src/vmcore
+AM_CPPFLAGS = -D_GNU_SOURCE $(RT_DEFINES) -I$(srcdir)/src/vmcore
 AM_CFLAGS = -std=c11 -pthread $(RT_WARNINGS)
 AM_CXXFLAGS = -pthread $(RT_WARNINGS)
 
@@ -49,4 +49,12 @@ clean-local: $(CLEAN_HOOKS)
 bench: all
 	@for name in $(BENCHMARKS); do $(MAKE) $(AM_MAKEFLAGS) $$name || exit; done
 
-.PHONY: bench $(BENCHMARKS) $(ALL_HOOKS) $(INSTALL_HOOKS) $(UNINSTALL_HOOKS) $(CLEAN_HOOKS)
+# Assertions would be timed too. TRIAL=1 is for a run whose figures nobody reads.
+$(BENCHMARKS): | fit-for-timing
+fit-for-timing:
+if ASSERTIONS
+	@test -n '$(TRIAL)' || { echo 'This build has assertions, which would be timed too.' \
+		'Use scripts/bench, or configure with --disable-assertions.' >&2; exit 1; }
+endif
+
+.PHONY: fit-for-timing bench $(BENCHMARKS) $(ALL_HOOKS) $(INSTALL_HOOKS) $(UNINSTALL_HOOKS) $(CLEAN_HOOKS)

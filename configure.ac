@@ -39,6 +39,8 @@ RT_PART([tests], [TESTS], [the test suites], [
   AS_IF([test -z "$PYTHON"], [RT_MISSING([python3])])
 ])
 
+RT_CHECK_ASSERTIONS
+
 AC_CONFIG_FILES([Makefile rt-timing.pc:src/vmcore/rt-timing.pc.in])
 AC_OUTPUT
 RT_SUMMARY

@@ -4,7 +4,6 @@ AC_DEFUN([RT_CHECK_BACKENDS], [
   AC_ARG_VAR([TRACY_PREFIX], [where Tracy's client is installed @<:@/usr@:>@])
   AC_ARG_VAR([ITT_PREFIX], [where Intel's ittapi is installed @<:@/usr@:>@])
   AC_ARG_VAR([NVTX_PREFIX], [the folder that holds include/nvtx3 @<:@/usr/local/cuda@:>@])
-  AC_SUBST([RT_BACKEND_LIBS])
   RT_PART([tracy], [TRACY], [the Tracy back end], [RT_CHECK_TRACY], [no])
   RT_PART([itt], [ITT], [the Intel ITT back end], [RT_CHECK_ITT], [no])
   RT_PART([nvtx], [NVTX], [the NVTX back end], [RT_CHECK_NVTX], [no])
@@ -12,7 +11,7 @@ AC_DEFUN([RT_CHECK_BACKENDS], [
     RT_TRY_PROFILER([sys/sdt.h], [DTRACE_PROBE(provider, probe)], [], [], [systemtap-sdt-dev])
   ], [no])
   AS_CASE([$rt_build_TRACY$rt_build_ITT$rt_build_NVTX], [*yes*],
-    [RT_BACKEND_LIBS="$RT_BACKEND_LIBS -ldl"])
+    [RT_LIBS="$rt_itt_libs -ldl"])
 ])
 
 # RT_TRY_PROFILER(header, call, preprocessor flags, libraries, hint, [action if it links])
@@ -49,9 +48,9 @@ AC_DEFUN([RT_CHECK_TRACY_IS_QUIET], [
 
 AC_DEFUN([RT_CHECK_ITT], [
   AC_SUBST([ITT_CPPFLAGS], ["-idirafter ${ITT_PREFIX:-/usr}/include"])
-  RT_BACKEND_LIBS="${ITT_PREFIX:+-L$ITT_PREFIX/lib }-littnotify"
+  rt_itt_libs="${ITT_PREFIX:+-L$ITT_PREFIX/lib }-littnotify"
   RT_TRY_PROFILER([ittnotify.h], [return !__itt_domain_create("")],
-    [$ITT_CPPFLAGS], [$RT_BACKEND_LIBS -ldl], [ittapi; set ITT_PREFIX])
+    [$ITT_CPPFLAGS], [$rt_itt_libs -ldl], [ittapi; set ITT_PREFIX])
 ])
 
 AC_DEFUN([RT_CHECK_NVTX], [

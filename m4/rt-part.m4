@@ -36,7 +36,7 @@ AC_DEFUN([RT_NEED_MODULE], [PKG_CHECK_MODULES([$1], [$2], [], [RT_MISSING([the $
 AC_DEFUN([RT_SUMMARY], [
   AS_ECHO(["
 $PACKAGE_STRING, to be installed in $prefix
-  librt-timing: yes
+  librt-timing: yes, on the $RT_PLATFORM layer
   probes in rtvm: $enable_rt_timing$rt_summary
 "])
 ])

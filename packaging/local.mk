@@ -1,6 +1,4 @@
-# -z nodelete: threads may still run the library's destructors after the host's dlclose.
-librt_timing_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete \
-	-Wl,--version-script=$(srcdir)/packaging/rt-timing.map
+librt_timing_la_LDFLAGS = -version-info 0:0:0 $(RT_LINK_FLAGS)
 EXTRA_librt_timing_la_DEPENDENCIES = packaging/rt-timing.map
 
 aclocaldir = $(datadir)/aclocal
@@ -13,7 +11,7 @@ CLEANFILES += $(cmake_DATA)
 packaging/%.cmake: $(srcdir)/packaging/%.cmake.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|[@]libdir[@]|$(libdir)|' \
 		-e 's|[@]includedir[@]|$(includedir)|' -e 's|[@]VERSION[@]|$(VERSION)|' \
-		-e 's|[@]RT_BACKEND_LIBS[@]|$(RT_BACKEND_LIBS)|' $< >$@
+		-e 's|[@]RT_LIBS[@]|$(RT_LIBS)|' $< >$@
 
 two-file:
 	$(AM_V_GEN)$(SHELL) $(srcdir)/packaging/two-file.sh two-file

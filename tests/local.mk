@@ -2,6 +2,7 @@ TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)
 AM_TESTS_ENVIRONMENT = \
 	export RT_SOURCE_DIR='$(abs_srcdir)' RT_BUILD_DIR='$(abs_builddir)' \
+	RT_PLATFORM='$(RT_PLATFORM)' RT_DEFINES='$(RT_DEFINES)' \
 	CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
 	PYTHONPATH='$(abs_srcdir)/tests/support' PYTHONDONTWRITEBYTECODE=1;
 EXTRA_DIST += tests/support/harness.py

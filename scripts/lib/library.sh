@@ -22,6 +22,23 @@ quiet_make() {
     make -C "$1" -s -j"$jobs" V=1 LIBTOOLFLAGS=--silent VERBOSE=1 "${@:2}"
 }
 
+# need_conda_packages FOLDER FILE PACKAGE...: installs them there from conda-forge, unless that
+# file of theirs is there already.
+need_conda_packages() {
+    [[ ! -e $1/$2 ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "This step needs micromamba on PATH, or these conda-forge packages in $1:" >&2
+        echo "  ${*:3}" >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:3}"
+}
+
+fail() {
+    echo "${0##*/}: $1" >&2
+    exit 1
+}
+
 # Unpacks Debian's source package of Check as FOLDER/source. apt gets lists of its own, from the
 # system's mirror, so that the system's sources need no deb-src line and stay as they are.
 fetch_check() {

@@ -28,11 +28,15 @@ unsigned rtt_columns(void)
     return RTT_GET(start_columns);
 }
 
-static void start_add_columns(unsigned columns)
+/* Turns on those that the system can measure, and returns whether that is all of them. */
+static bool start_add_columns(unsigned wanted)
 {
+    struct rtt_usage usage;
+    unsigned columns = rtt_read_usage(&usage) ? wanted : wanted & ~RT_TIMING_COLUMN_USER_SYSTEM;
     atomic_fetch_or(&start_columns, columns);
     if (columns & RT_TIMING_COLUMN_USER_SYSTEM)
         rtt_add_to_every_mode(RTT_MODE_USAGE);
+    return columns == wanted;
 }
 
 int rt_timing_columns(unsigned columns)
@@ -40,9 +44,9 @@ int rt_timing_columns(unsigned columns)
     if (columns >= 2 * RT_TIMING_COLUMN_BYTES)
         return rtt_fail(EINVAL);
     rtt_lock_registry();
-    start_add_columns(columns);
+    bool has_all = start_add_columns(columns);
     rtt_unlock_registry();
-    return 0;
+    return has_all ? 0 : rtt_fail(ENOTSUP);
 }
 
 int rt_timing_set_clock(rt_timing_clock read)
@@ -63,9 +67,10 @@ static void start_read_columns(const char *list)
 {
     for (size_t length; list && *list; list += length + (list[length] != '\0')) {
         length = strcspn(list, ",; \t\r\n");
-        if (rtt_spells(list, length, "user-system"))
-            start_add_columns(RT_TIMING_COLUMN_USER_SYSTEM);
-        else if (rtt_spells(list, length, "bytes"))
+        if (rtt_spells(list, length, "user-system")) {
+            if (!start_add_columns(RT_TIMING_COLUMN_USER_SYSTEM))
+                rtt_warn("RT_TIMING_COLUMNS: this system cannot tell user time from system time");
+        } else if (rtt_spells(list, length, "bytes"))
             start_add_columns(RT_TIMING_COLUMN_BYTES);
         else if (length > 0)
             rtt_warn("RT_TIMING_COLUMNS: \"%.*s\" is not user-system or bytes", (int)length, list);

@@ -293,7 +293,7 @@ void add_live_tests(Suite *suite)
     TCase *group = add_case(suite, "live");
     tcase_add_loop_test(group, every_clock_agrees_with_the_kernel, 0, 3);
     tcase_add_loop_test(group, snapshots_are_consistent_while_threads_probe, 0, 2);
-    tcase_add_test(group, user_and_system_time_add_up_to_the_kernels);
+    add_linux_test(group, user_and_system_time_add_up_to_the_kernels);
     tcase_add_test(group, a_snapshot_includes_another_threads_open_zone);
     tcase_add_test(group, threads_that_come_and_go_share_one_record);
     tcase_add_test(group, a_thread_destructor_may_probe);

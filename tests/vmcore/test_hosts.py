@@ -9,6 +9,7 @@ import unittest
 from harness import BUILD, SOURCE, Case, run
 
 LIBS = BUILD / ".libs"
+HAS_USAGE = os.environ["RT_PLATFORM"] == "linux"
 
 
 class Hosts(Case):
@@ -39,16 +40,25 @@ class Hosts(Case):
         self.assertEqual((result.returncode, result.stdout, result.stderr),
                          (3, without.stdout, ""))
 
+    def test_user_and_system_time_are_measured_or_unknown(self):
+        result, _, timers = self.report(self.build("lifecycle.c"), RT_TIMING_CLOCK="kernel",
+                                        RT_TIMING_COLUMNS="user-system,bytes")
+        timer, is_posix = timers["host.atexit"], not HAS_USAGE
+        self.assertEqual((timer["user_ns"] is None, timer["system_ns"] is None, timer["bytes"]),
+                         (is_posix, is_posix, 0))
+        self.assertEqual("cannot tell user time from system time" in result.stderr, is_posix)
+
     def test_settings_come_from_the_environment(self):
         program = self.build("lifecycle.c")
         result, report, timers = self.report(
             program, RT_TIMING_SUBSYSTEMS=" -LATE , -jit.total\r", RT_TIMING_CLOCK="Wall",
-            RT_TIMING_COLUMNS="User-System, bytes", RT_TIMING_TIMELINE="on")
+            RT_TIMING_COLUMNS="User-System, bytes" if HAS_USAGE else " Bytes",
+            RT_TIMING_TIMELINE="on")
         self.assertEqual(result.stderr, "")
         self.assertEqual(report["clock"], "wall")
         self.assertEqual(timers["late.main"]["count"], 0)
         self.assertEqual(timers["host.atexit"]["bytes"], 0)
-        self.assertIsNotNone(timers["host.atexit"]["user_ns"])
+        self.assertEqual(timers["host.atexit"]["user_ns"] is not None, HAS_USAGE)
         self.assertIn("timeline", report)
 
         for name, value, expected in [
@@ -78,8 +88,16 @@ class Hosts(Case):
     def test_a_plugin_may_be_unloaded_with_its_own_copy_of_the_library(self):
         self.succeed("sh", SOURCE / "packaging/two-file.sh", self.dir)
         plugin = self.build("plugin.c", "-O0", "-shared", "-fPIC", self.dir / "rt-timing.c",
-                            library=False)
+                            *os.environ["RT_DEFINES"].split(), library=False)
         self.succeed(self.build("loader.c", "-ldl", library=False), plugin)
+
+    def test_the_static_library_links_into_a_plugin(self):
+        plugin = self.build("plugin.c", "-shared", "-fPIC", "-Wl,-z,text", "-Wl,--whole-archive",
+                            LIBS / "librt-timing.a", "-Wl,--no-whole-archive",
+                            "-Wl,-z,nodelete", library=False)
+        result, _, timers = self.report(self.build("loader.c", "-ldl", library=False), plugin)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertEqual(timers["plugin.work"]["count"], 3)
 
     def test_a_crash_handler_learns_the_innermost_zone(self):
         program = self.build("crash.c")

@@ -1,5 +1,4 @@
 librt_timing_la_SOURCES += src/vmcore/backend/builtin.c src/vmcore/backend/builtin.h
-librt_timing_la_LIBADD += $(RT_BACKEND_LIBS)
 
 if BUILD_TRACY
 librt_timing_la_SOURCES += src/vmcore/backend/tracy.c
