@@ -14,7 +14,7 @@ from typing import Any
 Node = dict[str, Any]
 
 # Programs make arrays of these, or find them inside other structs, so they cannot grow.
-FIXED_SIZE = ("rt_timing_def", "rt_timing_location")
+FIXED_SIZE = ("rt_timing_amount", "rt_timing_def", "rt_timing_location")
 PUBLIC_MACRO = r"#define (RT_TIMING_\w*[A-Z0-9])(\(.*?\))? (.*)"
 
 

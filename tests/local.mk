@@ -14,6 +14,7 @@ SUITE_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests/support $(CHECK_CFLAGS)
 if BUILD_TESTS
 include tests/vmcore/local.mk
 include tests/vmcore/report/local.mk
+include tests/vmcore/snapshot/local.mk
 include tests/vmcore/output/local.mk
 include tests/vmcore/task/local.mk
 include tests/vmcore/backend/local.mk

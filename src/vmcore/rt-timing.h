@@ -384,6 +384,7 @@ typedef struct rt_timing_totals {
     int64_t user_ns, system_ns, bytes; /* the optional columns, in and out of zones */
     int64_t threads;
     int64_t processes;
+    int64_t before_first_probe_ns; /* the part of the unattributed time before each thread's */
 } rt_timing_totals;
 
 typedef struct rt_timing_timer_stats {
@@ -405,6 +406,9 @@ typedef struct rt_timing_timer_stats {
     int64_t probe_ns; /* an estimate of its own probes' cost, included in its times */
     const rt_timing_histogram *histogram; /* or NULL */
     rt_timing_location location;          /* of the first zone that gave one; else file is NULL */
+    int64_t
+        subject_floor_ns; /* no subject that is not listed took more; no listed one lacks more */
+    int64_t error_ns;     /* how far estimated_ns may be off, either way */
 } rt_timing_timer_stats;
 
 /* In place of a timer: the paths that did not fit the call tree. */
@@ -415,6 +419,7 @@ typedef struct rt_timing_node_stats {
     int parent; /* a node's position, or -1 at the top */
     int timer;  /* a timer's position, or RT_TIMING_FOLDED */
     int64_t count, total_ns, self_ns, wall_ns;
+    int64_t estimated_ns; /* the part of total_ns that comes from sampling this node's timer */
 } rt_timing_node_stats;
 
 typedef struct rt_timing_counter_stats {
@@ -454,6 +459,37 @@ typedef struct rt_timing_problem {
     int64_t count;
 } rt_timing_problem;
 
+/* A figure of the timer or counter at a position. This struct never grows. */
+typedef struct rt_timing_amount {
+    int position;
+    int64_t value;
+} rt_timing_amount;
+
+/* One of a timer's 8 longest runs. Here and in a span, wall time counts from the report's start. */
+typedef struct rt_timing_worst_run {
+    int timer; /* a position */
+    int path_length, part_count, gauge_count;
+    int64_t start_ns, cpu_ns, wall_ns;
+    const char *thread, *subject;   /* either may be NULL */
+    const int *path;                /* timers or RT_TIMING_FOLDED, from the top down to itself */
+    const rt_timing_amount *parts;  /* the CPU time of each timer directly inside it */
+    const rt_timing_amount *gauges; /* their levels at its end */
+} rt_timing_worst_run;
+
+/* A piece of the history. Spans are in order, never overlap, and add up to the snapshot's sums. */
+typedef struct rt_timing_span {
+    int64_t start_ns, end_ns;
+    int64_t cpu_ns; /* of the timed threads */
+    /* Those that changed: a counter's increase, and a gauge's level at the end. */
+    const rt_timing_amount *counters;
+    int counter_count;
+} rt_timing_span;
+
+typedef struct rt_timing_span_timer {
+    int timer; /* a position */
+    int64_t count, self_ns, total_ns, table_ns, wall_ns, estimated_ns, error_ns;
+} rt_timing_span_timer;
+
 /* The whole process since its start or the last reset, open zones included; NULL when memory runs
  * out. The CACAO rows are in it only if one of them has been fed. Not for signal handlers. */
 RT_TIMING_API rt_timing_snapshot *rt_timing_snapshot_take(void);
@@ -482,6 +518,16 @@ RT_TIMING_API const rt_timing_task_stats *
 rt_timing_snapshot_task(const rt_timing_snapshot *snapshot, int position);
 RT_TIMING_API const rt_timing_problem *
 rt_timing_snapshot_problem(const rt_timing_snapshot *snapshot, int position);
+
+/* By timer, and each timer's worst first. */
+RT_TIMING_API const rt_timing_worst_run *
+rt_timing_snapshot_worst_run(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_span *rt_timing_snapshot_span(const rt_timing_snapshot *snapshot,
+                                                            int position);
+
+/* The timers that ran in the span at position `span`. */
+RT_TIMING_API const rt_timing_span_timer *
+rt_timing_snapshot_span_timer(const rt_timing_snapshot *snapshot, int span, int position);
 
 /* By name, or NULL. */
 RT_TIMING_API const rt_timing_timer_stats *

@@ -18,6 +18,9 @@ class Fuzzing(Case):
     def test_json(self):
         self.fuzz("fuzz-reports", 1500, "version-1.json")
 
+    def test_worst_runs_and_history(self):
+        self.fuzz("fuzz-reports", 1500, "version-1-recorder.json")
+
     def test_text(self):
         self.fuzz("fuzz-reports", 600, "cacao.txt", "gcc.log", "gcc-wall.log")
 

@@ -1,6 +1,5 @@
 """The readers of our JSON, CACAO tables and GCC's -ftime-report."""
 
-import copy
 import gzip
 import json
 import re
@@ -15,6 +14,7 @@ GCC = (DATA / "gcc.log").read_text()
 GCC_OLD, GCC_DETAILS = GCC.split("new.cc")
 GCC_WALL = (DATA / "gcc-wall.log").read_text()
 VERSION_1 = (DATA / "version-1.json").read_text(encoding="utf-8")
+RECORDER = (DATA / "version-1-recorder.json").read_text()
 NOISE = ('make[1]: Entering directory\nExecution times (seconds): 3\n{\n'
          '  took 12 usec to link {"a": 1} {"b\nint f() {\n')
 
@@ -107,7 +107,7 @@ class AsPeopleHaveThem(CommandCase):
 
 class Json(CommandCase):
     def test_stored_version_1_reads_without_loss(self):
-        """Every release must pass this, so never edit that file."""
+        """Every release must pass this, so never edit those files."""
         def assert_holds(new, old):
             if isinstance(old, dict):
                 for key in old:
@@ -119,9 +119,11 @@ class Json(CommandCase):
             else:
                 self.assertEqual(new, old)
         assert_holds(self.read(VERSION_1), json.loads(VERSION_1))
+        assert_holds(self.read(RECORDER), json.loads(RECORDER))
 
     def test_stored_version_1_uses_every_key(self):
-        self.assertEqual(keys_of(self.read(VERSION_1)), keys_of(json.loads(VERSION_1)))
+        self.assertEqual(keys_of([self.read(VERSION_1), self.read(RECORDER)]),
+                         keys_of([json.loads(VERSION_1), json.loads(RECORDER)]))
 
     def test_stored_report_prints_as_the_live_one_did(self):
         formats = "table", "tree", "flat", "json", "csv", "folded", "prometheus", "trace"
@@ -166,11 +168,29 @@ class Json(CommandCase):
             (["timeline", "events", 0, 2], 3, r"timeline.events\[0\]\[2\] is 3; .* 0 to 2"),
             (["runs", 0, "timers"], 5, r"runs\[0\].timers is 5"),
         ]:
-            stored = place = copy.deepcopy(json.loads(VERSION_1))
-            for step in path[:-1]:
-                place = place[step]
-            place[path[-1]] = value
-            self.refuse(stored, "^rt-timing: in:1: .*" + message)
+            self.refuse_with(VERSION_1, path, value, message)
+
+    def test_bad_worst_runs_and_spans_are_named(self):
+        for path, value, message in [
+            (["worst", 0, "path", 1], "gone", r"worst\[0\].path\[1\] is .* no timer"),
+            (["worst", 0, "parts", "gone"], 1, r"worst\[0\].parts.gone is the name of no timer"),
+            (["worst", 0, "parts", "gc.sweep"], -1, "parts.gc.sweep is -1"),
+            (["worst", 0, "gauges"], [], "gauges is a list; it should be an object"),
+            (["history", 1, "start_ns"], 5, r"history\[1\].start_ns is before the end of the span"),
+            (["history", 1, "end_ns"], 5, "end_ns is before the span's start"),
+            (["history", 0, "end_ns"], None, "end_ns is missing"),
+            (["history", 0, "timers", "vm.run"], 3, "timers.vm.run is 3; it should be an object"),
+            (["history", 0, "counters", "gone"], 3, "gone is the name of no counter"),
+            (["history", 0, "counters", r"b\x61lance"], 3, "lance (repeats|is the name of no)"),
+        ]:
+            self.refuse_with(RECORDER, path, value, message)
+
+    def refuse_with(self, text, path, value, message):
+        stored = place = json.loads(text)
+        for step in path[:-1]:
+            place = place[step]
+        place[path[-1]] = value
+        self.refuse(stored, "^rt-timing: in:1: .*" + message)
 
 
 class Cacao(CommandCase):

@@ -213,7 +213,7 @@ static bool is_ordinary(const rt_timing_snapshot *report, int timer)
 static int add_path(rt_timing_snapshot *report, int parent, int timer, int64_t total_ns,
                     int64_t self_ns, int64_t wall_ns)
 {
-    rt_timing_node_stats path = {parent, timer, RT_TIMING_UNKNOWN, total_ns, self_ns, wall_ns};
+    rt_timing_node_stats path = {parent, timer, RT_TIMING_UNKNOWN, total_ns, self_ns, wall_ns, 0};
     int position = rtt_snapshot_add_path(report, &path);
     if (position < 0)
         out_of_memory();

@@ -3,7 +3,7 @@
 #include "input/json-report.h"
 
 #include "input/json-value.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/store.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -17,7 +17,9 @@ enum { NEWEST_VERSION = 1, MAX_ENTRIES = 1 << 26 };
 
 struct reading {
     rt_timing_snapshot *snapshot;
-    int *nodes; /* the snapshot's position for each entry of "tree" so far */
+    int *nodes;     /* the snapshot's position for each entry of "tree" so far */
+    long objects;   /* how many objects with names for keys have been begun */
+    long *named_in; /* by a timer's or counter's position: the last of those that named it */
 };
 
 typedef void entry_reader(struct reading *reading, const struct value *entry);
@@ -110,9 +112,9 @@ static void read_timer(struct reading *reading, const struct value *entry)
     timer->system_ns = FIGURE(entry, "system_ns");
     timer->bytes = FIGURE(entry, "bytes");
     timer->probe_ns = FIGURE(entry, "probe_ns");
-    /* A report that says nothing of sampling has none. */
-    if (json_object_get(entry->json, "estimated_ns"))
-        timer->estimated_ns = FIGURE(entry, "estimated_ns");
+    timer->estimated_ns = value_figure_or(entry, "estimated_ns", 0);
+    timer->error_ns = FIGURE(entry, "error_ns");
+    timer->subject_floor_ns = value_figure_or(entry, "subject_floor_ns", 0);
     timer->enabled = value_flag(value_member(entry, "enabled"), true);
     timer->options = value_flag(value_member(entry, "phase"), false) ? RT_TIMING_PHASE : 0;
     if (value_flag(value_member(entry, "own"), false))
@@ -154,7 +156,8 @@ static void read_node(struct reading *reading, const struct value *entry)
                                  .count = FIGURE(entry, "count"),
                                  .total_ns = FIGURE(entry, "total_ns"),
                                  .self_ns = FIGURE(entry, "self_ns"),
-                                 .wall_ns = FIGURE(entry, "wall_ns")};
+                                 .wall_ns = FIGURE(entry, "wall_ns"),
+                                 .estimated_ns = value_figure_or(entry, "estimated_ns", 0)};
     if (timer.json)
         path.timer = read_timer_name(reading->snapshot, timer);
     int64_t earlier = FIGURE(entry, "parent");
@@ -227,6 +230,107 @@ static void read_problem(struct reading *reading, const struct value *entry)
     add_figure(&problem->count, entry, "count");
 }
 
+/* The position of the timer or counter that a member's key names, or -1 after a failure. */
+static int read_key(struct reading *reading, enum rtt_list list, const struct value *member)
+{
+    char *name = new_text("%s", member->key);
+    rtt_report_unescape(name);
+    int position = rtt_store_find(reading->snapshot, list, rtt_named_key(name));
+    free(name);
+    if (position < 0)
+        value_fail(member, "is the name of no %s", list == RTT_LIST_TIMERS ? "timer" : "counter");
+    /* The parser refuses a repeated key, but not one name that is escaped in two ways. */
+    else if (reading->named_in[position] == reading->objects)
+        value_fail(member, "repeats a name");
+    else
+        reading->named_in[position] = reading->objects;
+    return position;
+}
+
+/* Gives an array to free. A timer's amount is a time, and a counter's may be negative. */
+static rt_timing_amount *read_amounts(struct reading *reading, enum rtt_list list,
+                                      struct value object, int *count)
+{
+    rt_timing_amount *amounts = new_array(json_object_size(object.json), sizeof *amounts);
+    reading->objects++;
+    for (struct value member = {0}; value_next_member(&object, &member); ++*count) {
+        amounts[*count].position = read_key(reading, list, &member);
+        amounts[*count].value = list == RTT_LIST_TIMERS
+                                    ? value_figure(member)
+                                    : value_integer(member, INT64_MIN, INT64_MAX);
+    }
+    return amounts;
+}
+
+static void read_worst_run(struct reading *reading, const struct value *entry)
+{
+    rt_timing_snapshot *snapshot = reading->snapshot;
+    rt_timing_worst_run run = {0};
+    run.timer = read_timer_name(snapshot, value_member(entry, "timer"));
+    run.start_ns = FIGURE(entry, "start_ns");
+    run.cpu_ns = FIGURE(entry, "cpu_ns");
+    run.wall_ns = FIGURE(entry, "wall_ns");
+    run.thread = value_optional_text(value_member(entry, "thread"));
+    run.subject = value_optional_text(value_member(entry, "subject"));
+    struct value steps = value_member(entry, "path");
+    run.path_length = (int)value_length(&steps, RT_TIMING_MAX_DEPTH);
+    int *path = new_array(run.path_length, sizeof *path);
+    for (int i = 0; i < run.path_length; i++) {
+        struct value step = value_item(&steps, i);
+        path[i] = step.json ? read_timer_name(snapshot, step) : RT_TIMING_FOLDED;
+    }
+    run.path = path;
+    run.parts =
+        read_amounts(reading, RTT_LIST_TIMERS, value_member(entry, "parts"), &run.part_count);
+    run.gauges =
+        read_amounts(reading, RTT_LIST_COUNTERS, value_member(entry, "gauges"), &run.gauge_count);
+    if (value_ok(entry) && !rtt_snapshot_add_worst_run(snapshot, &run))
+        out_of_memory();
+    free(path);
+    free((void *)run.parts);
+    free((void *)run.gauges);
+}
+
+static rt_timing_span_timer read_span_timer(struct reading *reading, const struct value *member)
+{
+    rt_timing_span_timer timer = {.timer = read_key(reading, RTT_LIST_TIMERS, member)};
+    value_is_object(member);
+    timer.count = FIGURE(member, "count");
+    timer.self_ns = FIGURE(member, "self_ns");
+    timer.total_ns = FIGURE(member, "total_ns");
+    timer.table_ns = value_figure_or(member, "table_ns", timer.total_ns);
+    timer.wall_ns = FIGURE(member, "wall_ns");
+    timer.estimated_ns = value_figure_or(member, "estimated_ns", 0);
+    timer.error_ns = value_figure_or(member, "error_ns", 0);
+    return timer;
+}
+
+static void read_span(struct reading *reading, const struct value *entry)
+{
+    rt_timing_snapshot *snapshot = reading->snapshot;
+    struct rtt_span span = {.head.cpu_ns = FIGURE(entry, "cpu_ns")};
+    struct value start = value_member(entry, "start_ns"), end = value_member(entry, "end_ns");
+    span.head.start_ns = value_integer(start, 0, INT64_MAX);
+    span.head.end_ns = value_integer(end, 0, INT64_MAX);
+    if (span.head.end_ns < span.head.start_ns)
+        value_fail(&end, "is before the span's start");
+    if (snapshot->span_count > 0 &&
+        span.head.start_ns < snapshot->spans[snapshot->span_count - 1].head.end_ns)
+        value_fail(&start, "is before the end of the span before it");
+    struct value members = value_member(entry, "timers");
+    rt_timing_span_timer *timers = new_array(json_object_size(members.json), sizeof *timers);
+    reading->objects++;
+    for (struct value member = {0}; value_next_member(&members, &member);)
+        timers[span.timer_count++] = read_span_timer(reading, &member);
+    span.timers = timers;
+    span.head.counters = read_amounts(reading, RTT_LIST_COUNTERS, value_member(entry, "counters"),
+                                      &span.head.counter_count);
+    if (value_ok(entry) &&
+        !(rtt_snapshot_add_span(snapshot, &span) && rtt_snapshot_merge_old_spans(snapshot)))
+        out_of_memory();
+    rtt_free_span(&span);
+}
+
 static void read_track(struct reading *reading, const struct value *entry)
 {
     struct rtt_track *track = must(rtt_snapshot_add_track(reading->snapshot, TEXT(entry, "name")));
@@ -277,6 +381,7 @@ static void read_totals(rt_timing_totals *totals, struct value object)
     totals->elapsed_ns = FIGURE(&object, "elapsed_ns");
     totals->cpu_ns = FIGURE(&object, "cpu_ns");
     totals->unattributed_ns = FIGURE(&object, "unattributed_ns");
+    totals->before_first_probe_ns = FIGURE(&object, "before_first_probe_ns");
     totals->process_cpu_ns = FIGURE(&object, "process_cpu_ns");
     totals->user_ns = FIGURE(&object, "user_ns");
     totals->system_ns = FIGURE(&object, "system_ns");
@@ -302,6 +407,8 @@ static void read_header(rt_timing_snapshot *snapshot, const struct value *top)
         snapshot->totals.source = keep(snapshot, source);
     snapshot->program = keep(snapshot, value_optional_text(value_member(top, "program")));
     snapshot->process = FIGURE(top, "process");
+    snapshot->started_ns = FIGURE(top, "started_ns");
+    snapshot->length_ns = FIGURE(top, "length_ns");
     read_totals(&snapshot->totals, value_member(top, "totals"));
 }
 
@@ -318,11 +425,21 @@ static rt_timing_snapshot *read_snapshot(const struct value *top)
     read_list(&reading, value_member(top, "tree"), MAX_ENTRIES, read_node);
     read_list(&reading, value_member(top, "counters"), MAX_ENTRIES, read_counter);
     read_list(&reading, value_member(top, "subjects"), MAX_ENTRIES, read_subject);
+    read_list(&reading, value_member(top, "minor_subjects"), MAX_ENTRIES, read_subject);
     read_list(&reading, value_member(top, "threads"), MAX_ENTRIES, read_thread);
     read_list(&reading, value_member(top, "tasks"), MAX_ENTRIES, read_task);
     read_list(&reading, value_member(top, "problems"), MAX_ENTRIES, read_problem);
+    reading.named_in =
+        new_array((size_t)reading.snapshot->timer_count + reading.snapshot->counter_count,
+                  sizeof *reading.named_in);
+    read_list(&reading, value_member(top, "worst"), MAX_ENTRIES, read_worst_run);
+    read_list(&reading, value_member(top, "history"), MAX_ENTRIES, read_span);
     read_timeline(&reading, value_member(top, "timeline"));
+    rtt_trim_worst_runs(reading.snapshot);
+    if (!rtt_trim_threads(reading.snapshot))
+        out_of_memory();
     free(reading.nodes);
+    free(reading.named_in);
     return reading.snapshot;
 }
 

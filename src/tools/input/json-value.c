@@ -78,6 +78,18 @@ size_t value_length(const struct value *list, size_t limit)
     return length;
 }
 
+bool value_next_member(const struct value *object, struct value *member)
+{
+    if (!value_ok(object) || !value_is_object(object))
+        return false;
+    void *at = member->key
+                   ? json_object_iter_next(object->json, json_object_key_to_iter(member->key))
+                   : json_object_iter(object->json);
+    if (at)
+        *member = child_of(object, json_object_iter_value(at), json_object_iter_key(at), 0);
+    return at != NULL;
+}
+
 /* Tools that pass JSON through doubles write 900.0 or 1e+18 for an integer. */
 static bool get_integer(const json_t *json, int64_t *number)
 {
@@ -109,6 +121,11 @@ int64_t value_integer(struct value value, int64_t least, int64_t most)
 int64_t value_figure(struct value value)
 {
     return value.json ? value_integer(value, 0, INT64_MAX) : RT_TIMING_UNKNOWN;
+}
+
+int64_t value_figure_or(const struct value *object, const char *key, int64_t otherwise)
+{
+    return json_object_get(object->json, key) ? value_figure(value_member(object, key)) : otherwise;
 }
 
 bool value_flag(struct value value, bool otherwise)

@@ -33,11 +33,17 @@ bool value_fail(const struct value *value, const char *format, ...) RT_TIMING_PR
 bool value_is_object(const struct value *value);
 size_t value_length(const struct value *list, size_t limit);
 
+/* To walk an object, start with a zeroed member. False at the end, and after a failure. */
+bool value_next_member(const struct value *object, struct value *member);
+
 /* A number from `least` to `most`, which must be there. */
 int64_t value_integer(struct value value, int64_t least, int64_t most);
 
 /* A number from 0 up, or RT_TIMING_UNKNOWN. */
 int64_t value_figure(struct value value);
+
+/* The same, but `otherwise` if the object lacks the key. A null is still unknown. */
+int64_t value_figure_or(const struct value *object, const char *key, int64_t otherwise);
 
 bool value_flag(struct value value, bool otherwise);
 

@@ -116,7 +116,8 @@ static rt_timing_snapshot *take_snapshot(bool with_cacao_rows, bool with_timelin
     if (snapshot && take_baseline)
         snapshot = take_less_baseline(snapshot);
     rtt_unlock_snapshots();
-    if (snapshot && take_check_phases(snapshot) && rtt_unknown_names_collect(snapshot))
+    if (snapshot && rtt_snapshot_trim(snapshot) && take_check_phases(snapshot) &&
+        rtt_unknown_names_collect(snapshot))
         return snapshot;
     rt_timing_snapshot_free(snapshot);
     errno = ENOMEM;

@@ -172,7 +172,8 @@ void rtt_write_csv(struct rtt_report *report)
     for (int i = 0; i < snapshot->counter_count; i++)
         csv_put_counter(report, &snapshot->counters[i]);
     for (int i = 0; i < snapshot->subject_count; i++)
-        csv_put_subject(report, &snapshot->subjects[i]);
+        if (rtt_is_surely_costly(snapshot, &snapshot->subjects[i]))
+            csv_put_subject(report, &snapshot->subjects[i]);
     for (int i = 0; i < snapshot->thread_count; i++)
         csv_put_thread(report, &snapshot->threads[i]);
     for (int i = 0; i < snapshot->task_count; i++)

@@ -71,8 +71,9 @@ static void details_put_subjects(struct rtt_report *report)
     struct rtt_rank *ranks = snapshot->subject_count > 0 ? rtt_rank_subjects(report) : NULL;
     if (!ranks)
         return;
-    rtt_put_heading(report, "Costliest subjects",
-                    "    total ms of timer      count  timer: subject");
+    if (ranks[snapshot->subject_count - 1].group >= 0)
+        rtt_put_heading(report, "Costliest subjects",
+                        "    total ms of timer      count  timer: subject");
     for (int i = 0; i < snapshot->subject_count; i++) {
         if (!rtt_leads_group(ranks, i, DETAILS_SUBJECTS))
             continue;

@@ -143,7 +143,9 @@ static struct rtt_rank figures_timer_rank(const rt_timing_snapshot *snapshot, in
 
 static struct rtt_rank figures_subject_rank(const rt_timing_snapshot *snapshot, int i)
 {
-    return (struct rtt_rank){snapshot->subjects[i].timer, i, snapshot->subjects[i].total_ns};
+    const rt_timing_subject_stats *subject = &snapshot->subjects[i];
+    return (struct rtt_rank){rtt_is_surely_costly(snapshot, subject) ? subject->timer : -1, i,
+                             subject->total_ns};
 }
 
 static struct rtt_rank figures_thread_rank(const rt_timing_snapshot *snapshot, int i)

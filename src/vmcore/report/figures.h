@@ -30,6 +30,14 @@ int rtt_cacao_row_of(const rt_timing_timer_stats *timer);
  * ring or a chain of over 64, so that a walk by it ends and needs little stack. */
 int rtt_totals_above(const rt_timing_snapshot *snapshot, int timer);
 
+/* Whether no subject that the snapshot lacks can have taken longer than this one. */
+static inline bool rtt_is_surely_costly(const rt_timing_snapshot *snapshot,
+                                        const rt_timing_subject_stats *subject)
+{
+    int64_t floor_ns = snapshot->timers[subject->timer].subject_floor_ns;
+    return floor_ns == 0 || (floor_ns > 0 && subject->total_ns >= floor_ns);
+}
+
 static inline int64_t rtt_task_mean(const rt_timing_task_stats *task)
 {
     return task->count > 0 && task->total_ns >= 0 ? task->total_ns / task->count
@@ -41,20 +49,6 @@ struct rtt_task_class {
     char text[64];
 };
 struct rtt_task_class rtt_class_of_task(const rt_timing_task_stats *task);
-
-/* What is left of a figure, never below zero; unknown if either is. */
-static inline int64_t rtt_figure_less(int64_t figure, int64_t part)
-{
-    if (figure < 0 || part < 0)
-        return RT_TIMING_UNKNOWN;
-    return figure > part ? figure - part : 0;
-}
-
-/* A figure, or zero for an unknown one where it has to be drawn or summed. */
-static inline int64_t rtt_or_zero(int64_t figure)
-{
-    return figure > 0 ? figure : 0;
-}
 
 /* ---- The denominator of shares ---- */
 
@@ -91,16 +85,17 @@ struct rtt_rank {
 void rtt_sort_ranks(struct rtt_rank *ranks, int count);
 
 /* Each gives one rank for each entry, sorted, to be freed; or NULL after failing the report.
- * Subjects are grouped by their timer. */
+ * Subjects are grouped by their timer, but those that may not be among its costliest are in the
+ * group -1. */
 struct rtt_rank *rtt_rank_timers(struct rtt_report *report);
 struct rtt_rank *rtt_rank_subjects(struct rtt_report *report);
 struct rtt_rank *rtt_rank_threads(struct rtt_report *report);
 struct rtt_rank *rtt_rank_tasks(struct rtt_report *report);
 
-/* Whether a rank is among the first `limit` of its group. */
+/* Whether a rank is among the first `limit` of its group. None of the group -1 is. */
 static inline bool rtt_leads_group(const struct rtt_rank *ranks, int at, int limit)
 {
-    return at < limit || ranks[at - limit].group != ranks[at].group;
+    return ranks[at].group >= 0 && (at < limit || ranks[at - limit].group != ranks[at].group);
 }
 
 #endif

@@ -25,6 +25,13 @@ static void json_figure_field(struct rtt_sink *out, const char *key, int64_t fig
     json_put_figure(out, figure);
 }
 
+/* For the keys that a reader takes as 0 when they are missing. */
+static void json_nonzero_field(struct rtt_sink *out, const char *key, int64_t figure)
+{
+    if (figure != 0)
+        json_figure_field(out, key, figure);
+}
+
 static void json_integer_field(struct rtt_sink *out, const char *key, int64_t value)
 {
     json_put_key(out, key);
@@ -122,7 +129,9 @@ static void json_put_timer(struct rtt_sink *out, const rt_timing_snapshot *snaps
     json_figure_field(out, "system_ns", timer->system_ns);
     json_figure_field(out, "bytes", timer->bytes);
     json_figure_field(out, "estimated_ns", timer->estimated_ns);
+    json_figure_field(out, "error_ns", rtt_error_of(timer));
     json_figure_field(out, "probe_ns", timer->probe_ns);
+    json_nonzero_field(out, "subject_floor_ns", timer->subject_floor_ns);
     json_flag_field(out, "enabled", timer->enabled);
     json_flag_field(out, "phase", timer->options & RT_TIMING_PHASE);
     if (timer->options & RTT_OWN_LOOKALIKE)
@@ -142,6 +151,7 @@ static void json_put_node(struct rtt_sink *out, const rt_timing_snapshot *snapsh
     json_figure_field(out, "total_ns", node->total_ns);
     json_figure_field(out, "self_ns", node->self_ns);
     json_figure_field(out, "wall_ns", node->wall_ns);
+    json_nonzero_field(out, "estimated_ns", node->estimated_ns);
     rtt_put_char(out, '}');
 }
 
@@ -200,6 +210,83 @@ static void json_put_problem(struct rtt_sink *out, const rt_timing_snapshot *sna
     rtt_put_char(out, '}');
 }
 
+/* Begins the member at `index` of an object whose keys are a host's names. */
+static void json_put_name_key(struct rtt_sink *out, int index, const char *name)
+{
+    rtt_put(out, index > 0 ? ", " : "");
+    rtt_put_json_string(out, name);
+    rtt_put(out, ": ");
+}
+
+static void json_counters_field(struct rtt_sink *out, const rt_timing_snapshot *snapshot,
+                                const char *key, const rt_timing_amount *amounts, int count)
+{
+    json_put_key(out, key);
+    rtt_put_char(out, '{');
+    for (int i = 0; i < count; i++) {
+        json_put_name_key(out, i, snapshot->counters[amounts[i].position].name);
+        rtt_put_integer(out, amounts[i].value);
+    }
+    rtt_put_char(out, '}');
+}
+
+static void json_put_worst_run(struct rtt_sink *out, const rt_timing_snapshot *snapshot, int i)
+{
+    const rt_timing_worst_run *run = &snapshot->worst_runs[i];
+    json_begin_entry(out, "timer", json_timer_name(snapshot, run->timer));
+    json_figure_field(out, "start_ns", run->start_ns);
+    json_figure_field(out, "cpu_ns", run->cpu_ns);
+    json_figure_field(out, "wall_ns", run->wall_ns);
+    json_text_field(out, "thread", run->thread);
+    rtt_put(out, ", \"path\": [");
+    for (int step = 0; step < run->path_length; step++) {
+        rtt_put(out, step > 0 ? ", " : "");
+        rtt_put_json_string(out, json_timer_name(snapshot, run->path[step]));
+    }
+    rtt_put_char(out, ']');
+    json_text_field(out, "subject", run->subject);
+    rtt_put(out, ", \"parts\": {");
+    for (int part = 0; part < run->part_count; part++) {
+        json_put_name_key(out, part, json_timer_name(snapshot, run->parts[part].position));
+        json_put_figure(out, run->parts[part].value);
+    }
+    rtt_put_char(out, '}');
+    json_counters_field(out, snapshot, "gauges", run->gauges, run->gauge_count);
+    rtt_put_char(out, '}');
+}
+
+static void json_put_span_timer(struct rtt_sink *out, const rt_timing_span_timer *timer)
+{
+    rtt_put(out, "{\"count\": ");
+    json_put_figure(out, timer->count);
+    json_figure_field(out, "self_ns", timer->self_ns);
+    json_figure_field(out, "total_ns", timer->total_ns);
+    if (timer->table_ns != timer->total_ns)
+        json_figure_field(out, "table_ns", timer->table_ns);
+    if (timer->wall_ns >= 0)
+        json_figure_field(out, "wall_ns", timer->wall_ns);
+    json_nonzero_field(out, "estimated_ns", timer->estimated_ns);
+    json_nonzero_field(out, "error_ns", timer->error_ns);
+    rtt_put_char(out, '}');
+}
+
+static void json_put_span(struct rtt_sink *out, const rt_timing_snapshot *snapshot, int i)
+{
+    const struct rtt_span *span = &snapshot->spans[i];
+    rtt_put(out, "{\"start_ns\": ");
+    json_put_figure(out, span->head.start_ns);
+    json_figure_field(out, "end_ns", span->head.end_ns);
+    json_figure_field(out, "cpu_ns", span->head.cpu_ns);
+    rtt_put(out, ", \"timers\": {");
+    for (int at = 0; at < span->timer_count; at++) {
+        json_put_name_key(out, at, json_timer_name(snapshot, span->timers[at].timer));
+        json_put_span_timer(out, &span->timers[at]);
+    }
+    rtt_put_char(out, '}');
+    json_counters_field(out, snapshot, "counters", span->head.counters, span->head.counter_count);
+    rtt_put_char(out, '}');
+}
+
 static void json_put_track(struct rtt_sink *out, const rt_timing_snapshot *snapshot, int i)
 {
     const struct rtt_track *track = &snapshot->tracks[i];
@@ -247,12 +334,29 @@ static void json_list_field(struct rtt_report *report, const char *key, int coun
     rtt_put_char(out, ']');
 }
 
+/* The minor ones are kept apart, so that a reader lists only the costliest and a sum loses none. */
+static void json_subjects_field(struct rtt_report *report, const char *key, bool costliest)
+{
+    const rt_timing_snapshot *snapshot = report->snapshot;
+    const char *separator = "\n  ";
+    rtt_putf(report->out, ",\n \"%s\": [", key);
+    for (int i = 0; i < snapshot->subject_count; i++) {
+        if (rtt_is_surely_costly(snapshot, &snapshot->subjects[i]) != costliest)
+            continue;
+        rtt_put(report->out, separator);
+        json_put_subject(report->out, snapshot, i);
+        separator = ",\n  ";
+    }
+    rtt_put_char(report->out, ']');
+}
+
 static void json_totals_field(struct rtt_sink *out, const rt_timing_totals *totals)
 {
     rtt_put(out, ",\n \"totals\": {\"elapsed_ns\": ");
     json_put_figure(out, totals->elapsed_ns);
     json_figure_field(out, "cpu_ns", totals->cpu_ns);
     json_figure_field(out, "unattributed_ns", totals->unattributed_ns);
+    json_figure_field(out, "before_first_probe_ns", totals->before_first_probe_ns);
     json_figure_field(out, "process_cpu_ns", totals->process_cpu_ns);
     json_figure_field(out, "user_ns", totals->user_ns);
     json_figure_field(out, "system_ns", totals->system_ns);
@@ -281,14 +385,19 @@ void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
     json_text_field(out, "source", snapshot->totals.source);
     json_text_field(out, "program", snapshot->program);
     json_figure_field(out, "process", snapshot->process);
+    json_figure_field(out, "started_ns", rtt_snapshot_start(snapshot));
+    json_figure_field(out, "length_ns", rtt_snapshot_length(snapshot));
     json_totals_field(out, &snapshot->totals);
     json_list_field(report, "timers", snapshot->timer_count, json_put_timer);
     json_list_field(report, "tree", snapshot->node_count, json_put_node);
     json_list_field(report, "counters", snapshot->counter_count, json_put_counter);
-    json_list_field(report, "subjects", snapshot->subject_count, json_put_subject);
+    json_subjects_field(report, "subjects", true);
+    json_subjects_field(report, "minor_subjects", false);
     json_list_field(report, "threads", snapshot->thread_count, json_put_thread);
     json_list_field(report, "tasks", snapshot->task_count, json_put_task);
     json_list_field(report, "problems", snapshot->problem_count, json_put_problem);
+    json_list_field(report, "worst", snapshot->worst_run_count, json_put_worst_run);
+    json_list_field(report, "history", snapshot->span_count, json_put_span);
     if (with_timeline && snapshot->has_timeline)
         json_timeline_field(report);
     else

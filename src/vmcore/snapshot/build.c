@@ -11,7 +11,7 @@ static int build_append_with_suffix(rt_timing_snapshot *snapshot, int namesake, 
     char *suffixed = malloc(size);
     if (!suffixed)
         return -1;
-    int *taken = &snapshot->store->lists[RTT_LIST_TIMERS].entries[namesake].note;
+    int *taken = &snapshot->store->lists[RTT_LIST_TIMERS].entries[namesake].namesakes;
     key->text = suffixed;
     do
         snprintf(suffixed, size, "%s#%d", name, ++*taken + 1);
@@ -50,7 +50,8 @@ rt_timing_timer_stats *rtt_snapshot_add_timer(rt_timing_snapshot *snapshot, cons
                                                          .user_ns = RT_TIMING_UNKNOWN,
                                                          .system_ns = RT_TIMING_UNKNOWN,
                                                          .bytes = RT_TIMING_UNKNOWN,
-                                                         .probe_ns = RT_TIMING_UNKNOWN};
+                                                         .probe_ns = RT_TIMING_UNKNOWN,
+                                                         .error_ns = RT_TIMING_UNKNOWN};
     return &snapshot->timers[position];
 }
 
@@ -105,9 +106,7 @@ rt_timing_thread_stats *rtt_snapshot_thread(rt_timing_snapshot *snapshot, int64_
     int position = rtt_store_find(snapshot, RTT_LIST_THREADS, key);
     if (position >= 0)
         return &snapshot->threads[position];
-    if (id != 0 && snapshot->thread_count >= RTT_MAX_LISTED_THREADS)
-        return rtt_snapshot_thread(snapshot, 0, NULL);
-    name = name ? rtt_snapshot_text(snapshot, name) : "other threads";
+    name = name ? rtt_store_list_text(snapshot, RTT_LIST_THREADS, name) : "other threads";
     position = name ? rtt_store_append(snapshot, RTT_LIST_THREADS, &key) : -1;
     if (position < 0)
         return NULL;
@@ -153,13 +152,13 @@ static int build_node(rt_timing_snapshot *snapshot, int parent, int timer)
     int position = rtt_store_find(snapshot, RTT_LIST_NODES, key);
     if (position >= 0)
         return position;
-    int depth = parent < 0 ? 1 : index->entries[parent].note + 1;
+    int depth = parent < 0 ? 1 : index->entries[parent].depth + 1;
     if (timer != RT_TIMING_FOLDED &&
         (snapshot->node_count >= RTT_MAX_NODES || depth > RTT_MAX_NODE_DEPTH))
         return build_node(snapshot, parent, RT_TIMING_FOLDED);
     position = rtt_store_append(snapshot, RTT_LIST_NODES, &key);
     if (position >= 0) {
-        index->entries[position].note = depth;
+        index->entries[position].depth = depth;
         snapshot->nodes[position] = (rt_timing_node_stats){.parent = parent, .timer = timer};
     }
     return position;
@@ -169,8 +168,9 @@ int rtt_snapshot_add_path(rt_timing_snapshot *snapshot, const rt_timing_node_sta
 {
     rt_timing_node_stats figures = *path;
     int position = figures.parent;
+    /* All below an "other paths" node goes into it, and its totals include them already. */
     if (position >= 0 && snapshot->nodes[position].timer == RT_TIMING_FOLDED)
-        figures.total_ns = figures.wall_ns = 0; /* They came in with the path above this one. */
+        figures.total_ns = figures.wall_ns = figures.estimated_ns = 0;
     else
         position = build_node(snapshot, figures.parent, figures.timer);
     if (position >= 0)

@@ -15,6 +15,7 @@ void rtt_combine_totals(rt_timing_totals *to, const rt_timing_totals *other, rtt
     to->user_ns = combine(to->user_ns, other->user_ns);
     to->system_ns = combine(to->system_ns, other->system_ns);
     to->bytes = combine(to->bytes, other->bytes);
+    to->before_first_probe_ns = combine(to->before_first_probe_ns, other->before_first_probe_ns);
 }
 
 void rtt_combine_timer(rt_timing_timer_stats *to, const rt_timing_timer_stats *other,
@@ -29,6 +30,7 @@ void rtt_combine_timer(rt_timing_timer_stats *to, const rt_timing_timer_stats *o
     to->user_ns = combine(to->user_ns, other->user_ns);
     to->system_ns = combine(to->system_ns, other->system_ns);
     to->bytes = combine(to->bytes, other->bytes);
+    to->error_ns = combine(rtt_error_of(to), rtt_error_of(other));
     to->estimated_ns = combine(to->estimated_ns, other->estimated_ns);
     to->probe_ns = combine(to->probe_ns, other->probe_ns);
 }
@@ -40,6 +42,15 @@ void rtt_combine_node(rt_timing_node_stats *to, const rt_timing_node_stats *othe
     to->total_ns = combine(to->total_ns, other->total_ns);
     to->self_ns = combine(to->self_ns, other->self_ns);
     to->wall_ns = combine(to->wall_ns, other->wall_ns);
+    to->estimated_ns = combine(to->estimated_ns, other->estimated_ns);
+}
+
+void rtt_combine_thread(rt_timing_thread_stats *to, const rt_timing_thread_stats *other,
+                        rtt_combiner combine)
+{
+    to->threads = combine(to->threads, other->threads);
+    to->cpu_ns = combine(to->cpu_ns, other->cpu_ns);
+    to->unattributed_ns = combine(to->unattributed_ns, other->unattributed_ns);
 }
 
 bool rtt_clocks_agree(const rt_timing_snapshot *a, const rt_timing_snapshot *b)
@@ -69,6 +80,8 @@ bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from)
     into->program = from->program;
     into->process = from->process;
     into->taken_ns = from->taken_ns;
+    into->started_ns = from->started_ns;
+    into->length_ns = from->length_ns;
     return merge_own_text(into, &into->totals.clock) &&
            merge_own_text(into, &into->totals.source) && merge_own_text(into, &into->program);
 }
@@ -122,6 +135,7 @@ static bool merge_timer(rt_timing_snapshot *into, int *position, const rt_timing
         rt_timing_timer_stats *known = &into->timers[*position];
         rtt_combine_timer(known, from, rtt_figure_sum);
         known->longest_ns = merge_larger(known->longest_ns, from->longest_ns);
+        known->subject_floor_ns = rtt_figure_sum(known->subject_floor_ns, from->subject_floor_ns);
         known->enabled |= from->enabled;
         known->options |= from->options;
         known->roles |= from->roles;
@@ -185,8 +199,7 @@ bool rtt_merge_counters(rt_timing_snapshot *into, const rt_timing_snapshot *from
         counter->is_gauge = other->is_gauge;
         counter->roles |= other->roles;
         counter->peak = merge_larger(counter->peak, other->peak);
-        if (__builtin_add_overflow(counter->value, other->value, &counter->value))
-            counter->value = other->value < 0 ? INT64_MIN : INT64_MAX;
+        counter->value = rtt_value_sum(counter->value, other->value);
     }
     return true;
 }
@@ -213,9 +226,7 @@ static bool merge_threads(rt_timing_snapshot *into, const rt_timing_snapshot *fr
         rt_timing_thread_stats *thread = rtt_snapshot_thread(into, other->id, other->name);
         if (!thread)
             return false;
-        thread->threads = rtt_figure_sum(thread->threads, other->threads);
-        thread->cpu_ns = rtt_figure_sum(thread->cpu_ns, other->cpu_ns);
-        thread->unattributed_ns = rtt_figure_sum(thread->unattributed_ns, other->unattributed_ns);
+        rtt_combine_thread(thread, other, rtt_figure_sum);
     }
     return true;
 }
@@ -273,39 +284,73 @@ bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from
             return false;
         *event = *other;
         event->track += first_track;
-        event->what = other->kind == RTT_EVENT_ZONE
-                          ? timers[other->what]
-                          : rtt_store_find(into, RTT_LIST_COUNTERS,
-                                           rtt_named_key(from->counters[other->what].name));
+        event->what = other->kind == RTT_EVENT_ZONE ? timers[other->what]
+                                                    : rtt_counter_in(into, from, other->what);
         if (!merge_own_text(into, &event->text))
             return false;
     }
     return true;
 }
 
-static bool merge_lists(rt_timing_snapshot *into, const rt_timing_snapshot *from)
+static bool merge_lists(rt_timing_snapshot *into, const rt_timing_snapshot *from, int64_t shift_ns,
+                        bool (*add_history)(const struct rtt_transfer *))
 {
     int *timers = rtt_merge_timers(into, from);
+    const struct rtt_transfer transfer = {into, from, timers, shift_ns};
     bool ok = timers && merge_nodes(into, from, timers) && rtt_merge_counters(into, from) &&
               merge_subjects(into, from, timers) && merge_threads(into, from) &&
               merge_tasks(into, from) && merge_problems(into, from) &&
-              rtt_merge_timeline(into, from, timers, INT64_MIN);
+              rtt_merge_timeline(into, from, timers, INT64_MIN) &&
+              rtt_transfer_worst_runs(&transfer) &&
+              (into->span_count + from->span_count == 0 || add_history(&transfer));
     free(timers);
     return ok;
+}
+
+static void merge_delay(rt_timing_snapshot *snapshot, int64_t delay_ns)
+{
+    for (int i = 0; i < snapshot->worst_run_count; i++)
+        snapshot->worst_runs[i].start_ns =
+            rtt_figure_sum(snapshot->worst_runs[i].start_ns, delay_ns);
+    for (int i = 0; i < snapshot->span_count; i++) {
+        rt_timing_span *span = &snapshot->spans[i].head;
+        span->start_ns = rtt_figure_sum(span->start_ns, delay_ns);
+        span->end_ns = rtt_figure_sum(span->end_ns, delay_ns);
+    }
+}
+
+/* Makes `into` start with the earlier of the two, and returns how much later `from` starts. If
+ * either start is unknown, they are taken to start together. */
+static int64_t merge_starts(rt_timing_snapshot *into, const rt_timing_snapshot *from)
+{
+    int64_t into_ns = rtt_snapshot_start(into), from_ns = rtt_snapshot_start(from);
+    int64_t into_delay_ns = rtt_or_zero(rtt_figure_less(into_ns, from_ns));
+    int64_t from_delay_ns = rtt_or_zero(rtt_figure_less(from_ns, into_ns));
+    if (into_delay_ns > 0)
+        merge_delay(into, into_delay_ns);
+    into->length_ns = merge_larger(rtt_figure_sum(rtt_snapshot_length(into), into_delay_ns),
+                                   rtt_figure_sum(rtt_snapshot_length(from), from_delay_ns));
+    into->started_ns = into_ns < from_ns ? into_ns : from_ns;
+    return from_delay_ns;
 }
 
 int rtt_snapshot_merge_into(rt_timing_snapshot *into, const rt_timing_snapshot *from)
 {
     if (!rtt_clocks_agree(into, from))
         return EINVAL;
+    if (from->span_count > 0 && into->span_count == 0 && !rtt_snapshot_continue_history(into, NULL))
+        return ENOMEM;
+    int64_t shift_ns = merge_starts(into, from);
     merge_totals(into, from);
-    return merge_lists(into, from) && rtt_store_trim_subjects(into) ? 0 : ENOMEM;
+    return merge_lists(into, from, shift_ns, rtt_merge_history) && rtt_snapshot_trim(into) ? 0
+                                                                                           : ENOMEM;
 }
 
 rt_timing_snapshot *rtt_snapshot_copy(const rt_timing_snapshot *snapshot)
 {
     rt_timing_snapshot *copy = rtt_snapshot_new();
-    if (copy && rtt_merge_header(copy, snapshot) && merge_lists(copy, snapshot))
+    if (copy && rtt_merge_header(copy, snapshot) &&
+        merge_lists(copy, snapshot, 0, rtt_copy_history))
         return copy;
     rt_timing_snapshot_free(copy);
     return NULL;

@@ -9,10 +9,14 @@
 #include <stdbool.h>
 
 enum {
-    RTT_MAX_NODES = 1 << 18, /* past this or the next, a path goes to a folded node */
+    RTT_MAX_NODES = 1 << 18, /* a path past either bound is added to an "other paths" node */
     RTT_MAX_NODE_DEPTH = 256,
     RTT_MAX_LISTED_THREADS = 256,
-    RTT_SUBJECTS_PER_TIMER = 128
+    RTT_SUBJECTS_PER_TIMER = 128,
+    RTT_WORST_RUNS_PER_TIMER = 8,
+    RTT_MAX_SPANS = 512,
+    RTT_MAX_SPAN_ENTRIES = 1 << 15, /* timers and counters, over all spans */
+    RTT_MIN_SPANS = 8               /* so many may stay, however many entries they have */
 };
 
 struct rt_timing_histogram {
@@ -42,11 +46,19 @@ struct rtt_event {
     const char *text;    /* a zone's subject and texts, a line each, or NULL */
 };
 
+struct rtt_span {
+    rt_timing_span head;
+    const rt_timing_span_timer *timers; /* in a snapshot, these and the counters are by position */
+    int timer_count;
+};
+
 struct rt_timing_snapshot {
     rt_timing_totals totals;
     const char *program; /* its short name, or NULL */
     int64_t process;     /* the process id, or unknown, as after merging several */
     int64_t taken_ns;    /* on the timeline's scale, or unknown */
+    /* Left unknown by a collector. Read them with rtt_snapshot_start and rtt_snapshot_length. */
+    int64_t started_ns, length_ns;
     bool has_timeline;
     int64_t dropped_events;
 
@@ -59,8 +71,10 @@ struct rt_timing_snapshot {
     rt_timing_problem *problems;
     struct rtt_track *tracks;
     struct rtt_event *events;
+    rt_timing_worst_run *worst_runs;
+    struct rtt_span *spans;
     int timer_count, node_count, counter_count, subject_count, thread_count, task_count;
-    int problem_count, track_count, event_count;
+    int problem_count, track_count, event_count, worst_run_count, span_count;
 
     struct rtt_store *store;
 };
@@ -75,7 +89,8 @@ rt_timing_snapshot *rtt_snapshot_new(void);
 const char *rtt_snapshot_text(rt_timing_snapshot *snapshot, const char *text);
 
 /* Always adds: a name that is taken gets a suffix. The timer is enabled and has no total; its
- * estimated_ns is 0 and its other figures are unknown. A NULL label means the name. */
+ * estimated_ns and subject_floor_ns are 0 and its other figures are unknown. A NULL label means the
+ * name. Errors are added and subtracted as they are, so error_ns must be a sum that only grows. */
 rt_timing_timer_stats *rtt_snapshot_add_timer(rt_timing_snapshot *snapshot, const char *name,
                                               const char *label);
 
@@ -102,7 +117,50 @@ int rtt_snapshot_add_path(rt_timing_snapshot *snapshot, const rt_timing_node_sta
 struct rtt_track *rtt_snapshot_add_track(rt_timing_snapshot *snapshot, const char *name);
 struct rtt_event *rtt_snapshot_add_event(rt_timing_snapshot *snapshot);
 
-/* Adds `from` to `into` in time proportional to `from`. Returns 0, ENOMEM (then `into` can only be
+/* Copies the run and all that it points to. Its timer must have its roles and histogram before the
+ * next trim: they say whether runs are ranked by wall time or CPU time. */
+bool rtt_snapshot_add_worst_run(rt_timing_snapshot *snapshot, const rt_timing_worst_run *run);
+bool rtt_ranks_runs_by_wall(const rt_timing_timer_stats *timer);
+
+/* Call this last, after adding any number of threads, subjects and worst runs. It keeps the
+ * costliest threads and sums the others in the entry with id 0, sorts the worst runs and keeps each
+ * timer's 8, and drops cheap subjects if there are many, which raises subject_floor_ns.
+ *
+ * Merging and subtracting trim their result. Give them untrimmed snapshots where you can: the
+ * baseline of a reset, and both ends of a measurement. */
+bool rtt_snapshot_trim(rt_timing_snapshot *snapshot);
+
+/* History. A collector keeps the snapshot of the last span's end, `kept`, and when the next span
+ * ends does
+ *     next = a new snapshot, with no history;
+ *     rtt_snapshot_continue_history(next, kept);
+ *     free kept, and keep next.
+ * For a snapshot between two such moments, it passes a copy of `kept`.
+ *
+ * At a reset, a collector goes on counting times from the start of the process, and subtracts the
+ * baseline, which needs neither history nor worst runs. The subtraction moves the start, drops the
+ * runs that began before it, and cuts the span that holds it, exactly. The collector must forget
+ * its worst runs, or old ones would keep new ones out. It may keep its history. After a fork, the
+ * child forgets both. */
+
+/* Unless `earlier` is NULL, moves its history to `later`, which must have none and must have the
+ * same start. Then adds a span, up to the end of `later`, with all that the others leave of its
+ * sums, and merges old spans. After a failure, the history of `later` is not to be used. */
+bool rtt_snapshot_continue_history(rt_timing_snapshot *later, rt_timing_snapshot *earlier);
+
+/* Appends a copy of a span that begins no earlier than the last one ends, and names no timer or
+ * counter twice. */
+bool rtt_snapshot_add_span(rt_timing_snapshot *snapshot, const struct rtt_span *span);
+
+/* Joins neighbours until the history is within its bounds. A span's length grows with its age. */
+bool rtt_snapshot_merge_old_spans(rt_timing_snapshot *snapshot);
+
+/* When the report starts, on the timeline's scale, and the wall time from then to its end. Either
+ * may be unknown. For one process the length is the elapsed time. */
+int64_t rtt_snapshot_start(const rt_timing_snapshot *snapshot);
+int64_t rtt_snapshot_length(const rt_timing_snapshot *snapshot);
+
+/* Adds `from` to `into`, without copying `into`. Returns 0, ENOMEM (then `into` can only be
  * freed) or EINVAL for CPU time against wall time. Unknown plus anything is unknown. */
 int rtt_snapshot_merge_into(rt_timing_snapshot *into, const rt_timing_snapshot *from);
 rt_timing_snapshot *rtt_snapshot_copy(const rt_timing_snapshot *snapshot);
@@ -121,6 +179,26 @@ static inline int64_t rtt_figure_sum(int64_t a, int64_t b)
     if (a < 0 || b < 0)
         return RT_TIMING_UNKNOWN;
     return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+/* What is left of a figure, never below zero; unknown if either is. */
+static inline int64_t rtt_figure_less(int64_t figure, int64_t part)
+{
+    if (figure < 0 || part < 0)
+        return RT_TIMING_UNKNOWN;
+    return figure > part ? figure - part : 0;
+}
+
+/* A figure, or zero for an unknown one where it has to be drawn or summed. */
+static inline int64_t rtt_or_zero(int64_t figure)
+{
+    return figure > 0 ? figure : 0;
+}
+
+/* A timer with no estimate has no error, whether or not its error_ns was set. */
+static inline int64_t rtt_error_of(const rt_timing_timer_stats *timer)
+{
+    return timer->estimated_ns == 0 ? 0 : timer->error_ns;
 }
 
 #endif

@@ -31,6 +31,8 @@ static const struct store_shape {
     [RTT_LIST_PROBLEMS] = STORE_SHAPE(problems, problem_count),
     [RTT_LIST_TRACKS] = STORE_SHAPE(tracks, track_count),
     [RTT_LIST_EVENTS] = STORE_SHAPE(events, event_count),
+    [RTT_LIST_WORST_RUNS] = STORE_SHAPE(worst_runs, worst_run_count),
+    [RTT_LIST_SPANS] = STORE_SHAPE(spans, span_count),
 };
 
 static void *store_block_alloc(struct rtt_store_block **blocks, size_t size)
@@ -66,13 +68,6 @@ static void store_free_blocks(struct rtt_store_block *block)
         free(block);
         block = next;
     }
-}
-
-static void store_free_list(struct rtt_store_list *list)
-{
-    free(list->buckets);
-    free(list->entries);
-    store_free_blocks(list->key_text);
 }
 
 void *rtt_store_alloc(rt_timing_snapshot *snapshot, size_t size)
@@ -164,7 +159,7 @@ int rtt_store_append(rt_timing_snapshot *snapshot, enum rtt_list list, struct rt
     if (*count == index->capacity && !store_grow(snapshot, list, key != NULL))
         return -1;
     if (key) {
-        key->text = store_block_text(&index->key_text, key->text);
+        key->text = store_block_text(&index->text, key->text);
         if (!key->text)
             return -1;
         index->entries[*count] = (struct rtt_store_entry){.key = *key, .hash = store_hash(*key)};
@@ -174,45 +169,29 @@ int rtt_store_append(rt_timing_snapshot *snapshot, enum rtt_list list, struct rt
     return (*count)++;
 }
 
-static int store_by_timer_then_cost(const void *left, const void *right)
+const char *rtt_store_list_text(rt_timing_snapshot *snapshot, enum rtt_list list, const char *text)
 {
-    const rt_timing_subject_stats *a = left, *b = right;
-    if (a->timer != b->timer)
-        return a->timer - b->timer;
-    if (a->total_ns != b->total_ns)
-        return a->total_ns < b->total_ns ? 1 : -1;
-    return strcmp(a->key, b->key);
+    return store_block_text(&snapshot->store->lists[list].text, text);
 }
 
-bool rtt_store_trim_subjects(rt_timing_snapshot *snapshot)
+struct rtt_taken_list rtt_store_take_list(rt_timing_snapshot *snapshot, enum rtt_list list)
 {
-    struct rtt_store *store = snapshot->store;
-    int count = snapshot->subject_count;
-    if (count <= 2 * store->subjects_after_trim + 32 * RTT_SUBJECTS_PER_TIMER)
-        return true;
+    int *count = (int *)((char *)snapshot + store_shapes[list].count);
+    struct rtt_taken_list taken = {store_array(snapshot, list), *count,
+                                   snapshot->store->lists[list]};
+    const char *none = NULL;
+    memcpy((char *)snapshot + store_shapes[list].array, &none, sizeof none);
+    *count = 0;
+    snapshot->store->lists[list] = (struct rtt_store_list){0};
+    return taken;
+}
 
-    rt_timing_subject_stats *old = snapshot->subjects;
-    struct rtt_store_list old_index = store->lists[RTT_LIST_SUBJECTS];
-    store->lists[RTT_LIST_SUBJECTS] = (struct rtt_store_list){0};
-    snapshot->subjects = NULL;
-    snapshot->subject_count = 0;
-
-    qsort(old, count, sizeof *old, store_by_timer_then_cost);
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++) {
-        if (i >= RTT_SUBJECTS_PER_TIMER && old[i - RTT_SUBJECTS_PER_TIMER].timer == old[i].timer)
-            continue;
-        rt_timing_subject_stats *kept = rtt_snapshot_subject(snapshot, old[i].timer, old[i].key);
-        ok = kept != NULL;
-        if (ok) {
-            kept->count = old[i].count;
-            kept->total_ns = old[i].total_ns;
-        }
-    }
-    store->subjects_after_trim = snapshot->subject_count;
-    free(old);
-    store_free_list(&old_index);
-    return ok;
+void rtt_store_free_taken(struct rtt_taken_list *taken)
+{
+    free(taken->entries);
+    free(taken->index.buckets);
+    free(taken->index.entries);
+    store_free_blocks(taken->index.text);
 }
 
 rt_timing_snapshot *rtt_snapshot_new(void)
@@ -226,6 +205,7 @@ rt_timing_snapshot *rtt_snapshot_new(void)
     rt_timing_snapshot *snapshot = &both->snapshot;
     snapshot->store = &both->store;
     snapshot->process = snapshot->taken_ns = RT_TIMING_UNKNOWN;
+    snapshot->started_ns = snapshot->length_ns = RT_TIMING_UNKNOWN;
     snapshot->totals = (rt_timing_totals){.clock = "thread-cpu",
                                           .source = "unknown",
                                           .elapsed_ns = RT_TIMING_UNKNOWN,
@@ -236,7 +216,8 @@ rt_timing_snapshot *rtt_snapshot_new(void)
                                           .system_ns = RT_TIMING_UNKNOWN,
                                           .bytes = RT_TIMING_UNKNOWN,
                                           .threads = RT_TIMING_UNKNOWN,
-                                          .processes = 1};
+                                          .processes = 1,
+                                          .before_first_probe_ns = RT_TIMING_UNKNOWN};
     return snapshot;
 }
 
@@ -244,9 +225,13 @@ void rt_timing_snapshot_free(rt_timing_snapshot *snapshot)
 {
     if (!snapshot)
         return;
+    for (int i = 0; i < snapshot->worst_run_count; i++)
+        rtt_free_worst_run(&snapshot->worst_runs[i]);
+    for (int i = 0; i < snapshot->span_count; i++)
+        rtt_free_span(&snapshot->spans[i]);
     for (int list = 0; list < RTT_LISTS; list++) {
-        free(store_array(snapshot, list));
-        store_free_list(&snapshot->store->lists[list]);
+        struct rtt_taken_list taken = rtt_store_take_list(snapshot, list);
+        rtt_store_free_taken(&taken);
     }
     store_free_blocks(snapshot->store->blocks);
     free(snapshot);

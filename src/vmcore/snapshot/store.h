@@ -14,6 +14,8 @@ enum rtt_list {
     RTT_LIST_PROBLEMS,
     RTT_LIST_TRACKS,
     RTT_LIST_EVENTS,
+    RTT_LIST_WORST_RUNS,
+    RTT_LIST_SPANS,
     RTT_LISTS
 };
 
@@ -28,7 +30,10 @@ struct rtt_store_entry {
     struct rtt_key key;
     uint32_t hash;
     int next; /* in its bucket, or -1 */
-    int note; /* a timer's last suffix, or a node's depth */
+    union {
+        int namesakes; /* of a timer: how many suffixes its name has been tried with */
+        int depth;     /* of a node */
+    };
 };
 
 struct rtt_store_block;
@@ -37,7 +42,7 @@ struct rtt_store_list {
     int capacity; /* 0 or a power of two; also the number of buckets */
     int *buckets;
     struct rtt_store_entry *entries;
-    struct rtt_store_block *key_text;
+    struct rtt_store_block *text;
 };
 
 struct rtt_store {
@@ -71,8 +76,60 @@ int rtt_store_append(rt_timing_snapshot *snapshot, enum rtt_list list, struct rt
 /* Zeroed memory that lasts as long as the snapshot. */
 void *rtt_store_alloc(rt_timing_snapshot *snapshot, size_t size);
 
-/* Drops all but the costliest subjects of each timer, once there are enough to be worth it. */
-bool rtt_store_trim_subjects(rt_timing_snapshot *snapshot);
+/* A copy that lasts until the list is rebuilt, as a key's text does. */
+const char *rtt_store_list_text(rt_timing_snapshot *snapshot, enum rtt_list list, const char *text);
+
+/* To rebuild a list, take it out, add back the entries that stay, and free what was taken. */
+struct rtt_taken_list {
+    void *entries;
+    int count;
+    struct rtt_store_list index;
+};
+struct rtt_taken_list rtt_store_take_list(rt_timing_snapshot *snapshot, enum rtt_list list);
+void rtt_store_free_taken(struct rtt_taken_list *taken);
+
+/* Worst runs and spans come and go, so each has memory of its own. */
+void rtt_free_worst_run(rt_timing_worst_run *run);
+void rtt_free_span(struct rtt_span *span);
+
+/* The parts of rtt_snapshot_trim. */
+bool rtt_trim_subjects(rt_timing_snapshot *snapshot);
+bool rtt_trim_threads(rt_timing_snapshot *snapshot);
+void rtt_trim_worst_runs(rt_timing_snapshot *snapshot);
+
+/* How the entries of one snapshot go into another, which has all its timers and counters. */
+struct rtt_transfer {
+    rt_timing_snapshot *into;
+    const rt_timing_snapshot *from;
+    const int *timers; /* for each timer of `from`, its position in `into` */
+    int64_t shift_ns;  /* added to times; what would then begin before 0 is left out */
+};
+
+static inline int rtt_counter_in(const rt_timing_snapshot *in, const rt_timing_snapshot *from,
+                                 int counter)
+{
+    return rtt_store_find(in, RTT_LIST_COUNTERS, rtt_named_key(from->counters[counter].name));
+}
+
+bool rtt_transfer_worst_runs(const struct rtt_transfer *transfer);
+
+/* Adds the spans to those of `into`, whose counters must be in place. A snapshot that has no
+ * history counts as one span. */
+bool rtt_merge_history(const struct rtt_transfer *transfer);
+
+/* For an `into` that has no history yet. The second leaves out the spans that the shift cuts off,
+ * and puts in their place one with what the others leave of the sums of `into`. */
+bool rtt_copy_history(const struct rtt_transfer *transfer);
+bool rtt_cut_history(const struct rtt_transfer *transfer);
+
+/* The sum of two counters' values, or the nearest that fits. */
+static inline int64_t rtt_value_sum(int64_t a, int64_t b)
+{
+    int64_t sum;
+    if (__builtin_add_overflow(a, b, &sum))
+        return b < 0 ? INT64_MIN : INT64_MAX;
+    return sum;
+}
 
 /* Parts of a merge that a subtraction needs too. A timer or counter that `into` lacks is copied. */
 bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from);
@@ -90,5 +147,7 @@ void rtt_combine_timer(rt_timing_timer_stats *to, const rt_timing_timer_stats *o
                        rtt_combiner combine);
 void rtt_combine_node(rt_timing_node_stats *to, const rt_timing_node_stats *other,
                       rtt_combiner combine);
+void rtt_combine_thread(rt_timing_thread_stats *to, const rt_timing_thread_stats *other,
+                        rtt_combiner combine);
 
 #endif

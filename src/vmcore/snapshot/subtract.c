@@ -8,16 +8,9 @@
 struct subtraction {
     rt_timing_snapshot *change;
     const rt_timing_snapshot *later, *earlier;
-    const int
-        *earlier_timers; /* by a timer's position in `later`, which is also that in `change` */
+    /* A timer has one position in `later` and `change`. This gives its position in `earlier`. */
+    const int *earlier_timers;
 };
-
-static int64_t subtract_figure(int64_t later, int64_t earlier)
-{
-    if (later < 0 || earlier < 0)
-        return RT_TIMING_UNKNOWN;
-    return later > earlier ? later - earlier : 0;
-}
 
 /* A maximum cannot be subtracted. It is known if it grew, or if nothing ran. */
 static int64_t subtract_longest(const rt_timing_timer_stats *change, int64_t earlier_ns)
@@ -31,7 +24,7 @@ static void subtract_histogram(rt_timing_histogram *change, const rt_timing_hist
 {
     int highest = -1;
     for (int i = 0; i < RTT_HISTOGRAM_BUCKETS; i++) {
-        change->buckets[i] = subtract_figure(change->buckets[i], earlier->buckets[i]);
+        change->buckets[i] = rtt_figure_less(change->buckets[i], earlier->buckets[i]);
         if (change->buckets[i] > 0)
             highest = i;
     }
@@ -49,7 +42,13 @@ static void subtract_timers(const struct subtraction *job)
             continue;
         rt_timing_timer_stats *timer = &job->change->timers[i];
         const rt_timing_timer_stats *earlier = &job->earlier->timers[job->earlier_timers[i]];
-        rtt_combine_timer(timer, earlier, subtract_figure);
+        bool error_shrank = rtt_error_of(timer) < rtt_error_of(earlier);
+        rtt_combine_timer(timer, earlier, rtt_figure_less);
+        if (error_shrank && timer->estimated_ns != 0)
+            timer->error_ns = RT_TIMING_UNKNOWN;
+        /* No subject gained more than it had in the end, or than its timer gained. */
+        if (timer->total_ns >= 0 && timer->total_ns < timer->subject_floor_ns)
+            timer->subject_floor_ns = timer->total_ns;
         timer->longest_ns = subtract_longest(timer, earlier->longest_ns);
         if (timer->histogram && earlier->histogram &&
             timer->histogram->is_wall == earlier->histogram->is_wall)
@@ -84,7 +83,7 @@ static bool subtract_nodes(const struct subtraction *job)
         nodes[i].earlier = subtract_find_path(job, nodes, &nodes[i].path);
         if (nodes[i].earlier >= 0)
             rtt_combine_node(&nodes[i].path, &job->earlier->nodes[nodes[i].earlier],
-                             subtract_figure);
+                             rtt_figure_less);
     }
     for (int i = count - 1; i >= 0; i--) {
         const rt_timing_node_stats *path = &nodes[i].path;
@@ -128,9 +127,9 @@ static bool subtract_subjects(const struct subtraction *job)
         struct rtt_key key = {change.key, job->earlier_timers[change.timer]};
         int earlier = rtt_store_find(job->earlier, RTT_LIST_SUBJECTS, key);
         if (earlier >= 0) {
-            change.count = subtract_figure(change.count, job->earlier->subjects[earlier].count);
+            change.count = rtt_figure_less(change.count, job->earlier->subjects[earlier].count);
             change.total_ns =
-                subtract_figure(change.total_ns, job->earlier->subjects[earlier].total_ns);
+                rtt_figure_less(change.total_ns, job->earlier->subjects[earlier].total_ns);
         }
         if (change.count == 0 && change.total_ns == 0)
             continue;
@@ -144,45 +143,87 @@ static bool subtract_subjects(const struct subtraction *job)
     return true;
 }
 
-static void subtract_thread(rt_timing_thread_stats *change, const rt_timing_thread_stats *earlier)
+static void subtract_thread_times(rt_timing_thread_stats *change,
+                                  const rt_timing_thread_stats *earlier)
 {
-    change->cpu_ns = subtract_figure(change->cpu_ns, earlier->cpu_ns);
-    change->unattributed_ns = subtract_figure(change->unattributed_ns, earlier->unattributed_ns);
+    int64_t threads = change->threads;
+    rtt_combine_thread(change, earlier, rtt_figure_less);
+    change->threads = threads;
 }
 
-/* The entry for "other threads" has also taken in those that were listed earlier and are not now.
- */
-static void subtract_unlisted_threads(const struct subtraction *job, rt_timing_thread_stats *others)
+static const rt_timing_thread_stats *subtract_thread_in(const rt_timing_snapshot *snapshot,
+                                                        int64_t id)
 {
-    for (int i = 0; i < job->earlier->thread_count; i++) {
-        const rt_timing_thread_stats *earlier = &job->earlier->threads[i];
-        if (earlier->id == 0)
-            others->threads = subtract_figure(others->threads, earlier->threads);
-        else if (rtt_store_find(job->later, RTT_LIST_THREADS, (struct rtt_key){"", earlier->id}) <
-                 0)
-            subtract_thread(others, earlier);
-    }
+    int position = rtt_store_find(snapshot, RTT_LIST_THREADS, (struct rtt_key){"", id});
+    return rt_timing_snapshot_thread(snapshot, position);
+}
+
+static int64_t subtract_smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The most that a thread can have had which the snapshot sums under "other threads". */
+static int64_t subtract_unlisted_bound(const rt_timing_snapshot *snapshot)
+{
+    int64_t bound_ns = subtract_thread_in(snapshot, 0) ? INT64_MAX : 0;
+    for (int i = 0; i < snapshot->thread_count; i++)
+        bound_ns = subtract_smaller(bound_ns, snapshot->threads[i].cpu_ns);
+    return bound_ns;
+}
+
+/* A thread that only the later snapshot lists may have had time before, among the "other threads".
+ * It is given what it surely gained, and they are given the rest. */
+static void subtract_newly_listed(rt_timing_thread_stats *change, int64_t bound_ns,
+                                  rt_timing_thread_stats *others)
+{
+    const rt_timing_thread_stats doubt = {.cpu_ns = subtract_smaller(bound_ns, change->cpu_ns),
+                                          .unattributed_ns =
+                                              subtract_smaller(bound_ns, change->unattributed_ns)};
+    subtract_thread_times(change, &doubt);
+    change->unattributed_ns = subtract_smaller(change->unattributed_ns, change->cpu_ns);
+    rtt_combine_thread(others, &doubt, rtt_figure_sum);
+}
+
+static bool subtract_list_thread(rt_timing_snapshot *snapshot, const rt_timing_thread_stats *change,
+                                 int64_t *threads_that_ran)
+{
+    if (change->cpu_ns == 0)
+        return true;
+    rt_timing_thread_stats *added = rtt_snapshot_thread(snapshot, change->id, change->name);
+    if (added)
+        rtt_combine_thread(added, change, rtt_figure_sum);
+    *threads_that_ran = rtt_figure_sum(*threads_that_ran, change->threads);
+    return added != NULL;
 }
 
 static bool subtract_threads(const struct subtraction *job)
 {
-    int64_t threads_that_ran = 0;
+    const rt_timing_thread_stats *later_others = subtract_thread_in(job->later, 0);
+    rt_timing_thread_stats others = later_others ? *later_others : (rt_timing_thread_stats){0};
+    int64_t threads_that_ran = 0, bound_ns = subtract_unlisted_bound(job->earlier);
     for (int i = 0; i < job->later->thread_count; i++) {
         rt_timing_thread_stats change = job->later->threads[i];
-        int earlier = subtract_find(job, RTT_LIST_THREADS, i);
-        if (earlier >= 0)
-            subtract_thread(&change, &job->earlier->threads[earlier]);
         if (change.id == 0)
-            subtract_unlisted_threads(job, &change);
-        if (change.cpu_ns == 0)
             continue;
-        rt_timing_thread_stats *added = rtt_snapshot_thread(job->change, change.id, change.name);
-        if (!added)
+        const rt_timing_thread_stats *earlier = subtract_thread_in(job->earlier, change.id);
+        if (earlier)
+            subtract_thread_times(&change, earlier);
+        else if (bound_ns > 0)
+            subtract_newly_listed(&change, bound_ns, &others);
+        if (!subtract_list_thread(job->change, &change, &threads_that_ran))
             return false;
-        change.name = added->name;
-        *added = change;
-        threads_that_ran = rtt_figure_sum(threads_that_ran, change.threads);
     }
+    /* The later "other threads" include those that only the earlier snapshot lists. */
+    for (int i = 0; i < job->earlier->thread_count; i++) {
+        const rt_timing_thread_stats *earlier = &job->earlier->threads[i];
+        if (earlier->id == 0)
+            rtt_combine_thread(&others, earlier, rtt_figure_less);
+        else if (later_others && !subtract_thread_in(job->later, earlier->id))
+            subtract_thread_times(&others, earlier);
+    }
+    if (!subtract_list_thread(job->change, &others, &threads_that_ran))
+        return false;
     if (threads_that_ran > 0)
         job->change->totals.threads = threads_that_ran;
     return true;
@@ -194,9 +235,9 @@ static bool subtract_tasks(const struct subtraction *job)
         rt_timing_task_stats change = job->later->tasks[i];
         int earlier = subtract_find(job, RTT_LIST_TASKS, i);
         if (earlier >= 0) {
-            change.count = subtract_figure(change.count, job->earlier->tasks[earlier].count);
+            change.count = rtt_figure_less(change.count, job->earlier->tasks[earlier].count);
             change.total_ns =
-                subtract_figure(change.total_ns, job->earlier->tasks[earlier].total_ns);
+                rtt_figure_less(change.total_ns, job->earlier->tasks[earlier].total_ns);
         }
         if (change.count == 0)
             continue;
@@ -216,7 +257,7 @@ static bool subtract_problems(const struct subtraction *job)
         rt_timing_problem change = job->later->problems[i];
         int earlier = subtract_find(job, RTT_LIST_PROBLEMS, i);
         if (earlier >= 0)
-            change.count = subtract_figure(change.count, job->earlier->problems[earlier].count);
+            change.count = rtt_figure_less(change.count, job->earlier->problems[earlier].count);
         if (change.count == 0)
             continue;
         rt_timing_problem *added = rtt_snapshot_problem(job->change, change.kind, change.message);
@@ -227,18 +268,35 @@ static bool subtract_problems(const struct subtraction *job)
     return true;
 }
 
+/* The change starts where the earlier snapshot ends. Of two that start at different moments, as
+ * two processes do, the difference belongs to no stretch of time. */
+static bool subtract_times(const struct subtraction *job, const int *timers)
+{
+    rt_timing_snapshot *change = job->change;
+    int64_t start_ns = rtt_snapshot_start(job->later), cut_ns = rtt_snapshot_length(job->earlier);
+    change->started_ns = change->length_ns = RT_TIMING_UNKNOWN;
+    if (start_ns != rtt_snapshot_start(job->earlier) || cut_ns < 0)
+        return true;
+    change->started_ns = rtt_figure_sum(start_ns, cut_ns);
+    change->length_ns = rtt_figure_less(rtt_snapshot_length(job->later), cut_ns);
+    const struct rtt_transfer transfer = {change, job->later, timers, -cut_ns};
+    return rtt_transfer_worst_runs(&transfer) &&
+           (job->later->span_count == 0 || rtt_cut_history(&transfer));
+}
+
 static bool subtract_all(const struct subtraction *job, const int *timers)
 {
     rt_timing_snapshot *change = job->change;
     if (!rtt_merge_header(change, job->later) || !rtt_merge_counters(change, job->later) ||
         !rtt_merge_timeline(change, job->later, timers, job->earlier->taken_ns))
         return false;
-    change->dropped_events = subtract_figure(change->dropped_events, job->earlier->dropped_events);
-    rtt_combine_totals(&change->totals, &job->earlier->totals, subtract_figure);
+    change->dropped_events = rtt_figure_less(change->dropped_events, job->earlier->dropped_events);
+    rtt_combine_totals(&change->totals, &job->earlier->totals, rtt_figure_less);
     subtract_timers(job);
     subtract_counters(job);
     return subtract_nodes(job) && subtract_subjects(job) && subtract_threads(job) &&
-           subtract_tasks(job) && subtract_problems(job);
+           subtract_tasks(job) && subtract_problems(job) && subtract_times(job, timers) &&
+           rtt_snapshot_trim(change);
 }
 
 rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,

@@ -32,7 +32,7 @@ int sample_zone(rt_timing_snapshot *snapshot, int parent, int timer, int64_t tot
     sums->self_wall_ns += 2 * self_ns;
     snapshot->totals.unattributed_ns -= self_ns;
     return rtt_snapshot_add_path(
-        snapshot, &(rt_timing_node_stats){parent, timer, 1, total_ns, self_ns, 2 * total_ns});
+        snapshot, &(rt_timing_node_stats){parent, timer, 1, total_ns, self_ns, 2 * total_ns, 0});
 }
 
 int sample_row(rt_timing_snapshot *snapshot, const char *name, const char *label, int parent,
@@ -322,14 +322,17 @@ rt_timing_snapshot *sample_crowd(int count)
     return snapshot;
 }
 
+static rt_timing_snapshot *sample_minute(void)
+{
+    return sample_flight(5000 * MS, 60);
+}
+
 const struct sample samples[] = {
-    {"empty", rtt_snapshot_new},   {"zones", sample_zones},
-    {"slower", sample_slower},     {"wall", sample_wall},
-    {"full", sample_full},         {"cacao", sample_cacao},
-    {"gcc", sample_gcc},           {"added", sample_added},
-    {"tasks", sample_tasks},       {"awkward", sample_awkward},
-    {"abutting", sample_abutting}, {"ring", sample_ring},
-    {"deep", sample_deep},         {NULL, NULL},
+    {"empty", rtt_snapshot_new}, {"zones", sample_zones},       {"slower", sample_slower},
+    {"wall", sample_wall},       {"full", sample_full},         {"cacao", sample_cacao},
+    {"gcc", sample_gcc},         {"added", sample_added},       {"tasks", sample_tasks},
+    {"awkward", sample_awkward}, {"abutting", sample_abutting}, {"ring", sample_ring},
+    {"deep", sample_deep},       {"flight", sample_minute},     {NULL, NULL},
 };
 
 rt_timing_snapshot *sample_named(const char *name)

@@ -26,6 +26,9 @@ void sample_counter(rt_timing_snapshot *snapshot, const char *name, unsigned rol
 /* `count` timers of 100 subsystems, each with one zone. */
 rt_timing_snapshot *sample_crowd(int count);
 
+/* A VM's run, with worst runs and a span for each second. */
+rt_timing_snapshot *sample_flight(int64_t started_ns, int seconds);
+
 struct sample {
     const char *name;
     rt_timing_snapshot *(*make)(void);
