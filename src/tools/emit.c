@@ -1,7 +1,7 @@
 #include "emit.h"
 
 #include "compare/spread.h"
-#include "output/destination.h"
+#include "output/file.h"
 #include "report/format.h"
 #include "support.h"
 

@@ -1,40 +1,54 @@
-/* The calls that print the CACAO table, or any other report, to the host's stream. */
+/* The calls that print the CACAO table, or any other report, to the host's stream. Each runs behind
+ * the shield from start to end, so that no handler finds the thread inside malloc. */
+#include "base/warn.h"
 #include "collect/take.h"
+#include "platform/platform.h"
 #include "probe/problem.h"
 #include "report/format.h"
 
 #include <errno.h>
 
-static int print_for_host(const rt_timing_snapshot *snapshot, FILE *file,
+/* Returns 0 or an errno value. */
+static int print_for_host(struct rtt_shield *shield, const rt_timing_snapshot *snapshot, FILE *file,
                           const struct rtt_format *format)
 {
-    if (!snapshot || !file || !format) {
-        errno = EINVAL;
-        return -1;
-    }
-    int error = rtt_report_write(snapshot, file, format, NULL);
-    if (!error)
-        return 0;
-    rtt_problem(RTT_WRITE_FAILED, error);
-    errno = error;
-    return -1;
+    if (!snapshot || !file || !format)
+        return EINVAL;
+    int error = rtt_report_write_shielded(shield, snapshot, file, format, NULL);
+    if (error)
+        rtt_problem(RTT_WRITE_FAILED, error);
+    return error;
 }
 
 int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file, const char *format)
 {
-    return print_for_host(snapshot, file, rtt_format_named(format));
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    int error = print_for_host(&shield, snapshot, file, rtt_format_named(format));
+    rtt_lower_shield(&shield);
+    return error ? rtt_fail(error) : 0;
 }
 
 int rt_timing_report(FILE *file, const char *format)
 {
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
     rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    if (!snapshot)
-        return -1;
-    int result = rt_timing_snapshot_report(snapshot, file, format);
-    int error = errno;
+    int error =
+        snapshot ? print_for_host(&shield, snapshot, file, rtt_format_named(format)) : errno;
     rt_timing_snapshot_free(snapshot);
-    errno = error;
-    return result;
+    rtt_lower_shield(&shield);
+    return error ? rtt_fail(error) : 0;
+}
+
+static void print_no_memory(struct rtt_report *report)
+{
+    rtt_put(report->out, "rt-timing: out of memory: the table cannot be printed\n");
+}
+
+static void print_busy(struct rtt_report *report)
+{
+    rtt_put(report->out, "rt-timing: another snapshot is stuck: the table cannot be printed\n");
 }
 
 void rt_timing_print_time_stats(FILE *file)
@@ -44,12 +58,15 @@ void rt_timing_print_time_stats(FILE *file)
         rtt_problem(RTT_BAD_ARGUMENT, 0);
         return;
     }
-    int saved = errno;
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
     rt_timing_snapshot *snapshot = rtt_take_with_cacao_rows();
-    if (snapshot)
-        print_for_host(snapshot, file, &cacao);
-    else
-        fputs("rt-timing: out of memory: the table cannot be printed\n", file);
+    if (snapshot) {
+        print_for_host(&shield, snapshot, file, &cacao);
+    } else {
+        const struct rtt_format excuse = {.write = errno == ENOMEM ? print_no_memory : print_busy};
+        rtt_report_write_shielded(&shield, NULL, file, &excuse, NULL);
+    }
     rt_timing_snapshot_free(snapshot);
-    errno = saved;
+    rtt_lower_shield(&shield);
 }

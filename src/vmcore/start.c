@@ -150,8 +150,12 @@ void rtt_start(void)
     pthread_once(&start_once, start_core);
     rtt_resume_probes(record);
     if (!atomic_exchange(&start_done, true)) {
+        rtt_lock_registry();
         rtt_backends_start();
         rtt_output_start();
+        rtt_unlock_registry();
+        rtt_backends_prepare();
+        rtt_output_prepare();
     }
     errno = saved;
 }

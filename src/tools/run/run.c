@@ -1,7 +1,7 @@
 #include "base/setting.h"
 #include "commands.h"
 #include "emit.h"
-#include "output/path.h"
+#include "output/file.h"
 #include "report/figures.h"
 #include "report/number.h"
 #include "run/adapters.h"
@@ -18,7 +18,7 @@
 
 struct series {
     struct options options; /* with what the environment adds */
-    char inherited_output[PATH_MAX];
+    char inherited_output[RTT_PATH_SIZE];
     const struct rtt_format *format;
     struct stored_report result;
     int status;

@@ -4,10 +4,17 @@
 
 #include "rt-timing.h"
 
-/* Attaches those that RT_TIMING_BACKENDS names. */
+/* Readies the profilers that RT_TIMING_BACKENDS names, and attaches them if the library has
+ * started. Call it without the lock, where allocating is safe: at load, and after the first use. */
+void rtt_backends_prepare(void);
+
+/* Once, at the library's first use, with the lock held. Attaches those that are ready, and never
+ * allocates. */
 void rtt_backends_start(void);
 
-/* Each readies its profiler and returns its back end, or warns and returns NULL with errno set. */
+/* Each readies its profiler and returns its back end. Only Tracy's can fail: it returns NULL with
+ * errno set, and then rtt_tracy_failure says why. */
+const char *rtt_tracy_failure(void);
 const rt_timing_backend *rtt_tracy_open(void);
 const rt_timing_backend *rtt_itt_open(void);
 const rt_timing_backend *rtt_nvtx_open(void);

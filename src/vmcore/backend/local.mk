@@ -1,7 +1,7 @@
 librt_timing_la_SOURCES += src/vmcore/backend/builtin.c src/vmcore/backend/builtin.h
 
 if BUILD_TRACY
-librt_timing_la_SOURCES += src/vmcore/backend/tracy.c
+librt_timing_la_SOURCES += src/vmcore/backend/tracy.c src/vmcore/platform/unix-modules.c
 librt_timing_la_CPPFLAGS += -DRTT_WITH_TRACY -DRTT_MODULE_DIR='"$(pkglibdir)"'
 
 pkglib_LTLIBRARIES += rt-timing-tracy.la

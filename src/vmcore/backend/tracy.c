@@ -3,11 +3,9 @@
 #include "backend/builtin.h"
 
 #include "base/setting.h"
-#include "base/warn.h"
+#include "platform/platform.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <stdlib.h>
 
 #define TRACY_MODULE "rt-timing-tracy.so"
 
@@ -21,24 +19,32 @@ static bool tracy_set_defaults(void)
         "TRACY_NO_INVARIANT_CHECK", /* or it ends the host on a CPU with no invariant TSC */
     };
     for (size_t i = 0; i < sizeof switched_on / sizeof *switched_on; i++) {
-        if (!rtt_setting(switched_on[i]) && setenv(switched_on[i], "1", 1) != 0)
+        if (!rtt_setting(switched_on[i]) && !rtt_set_variable(switched_on[i], "1"))
             return false;
     }
     return true;
 }
 
+static char tracy_failure[512];
+
+const char *rtt_tracy_failure(void)
+{
+    return tracy_failure;
+}
+
 const rt_timing_backend *rtt_tracy_open(void)
 {
+    static const char symbol[] = "rtt_tracy_backend";
     if (!tracy_set_defaults())
         return NULL;
     /* The loader's own search comes first, for a build that is not installed, or was moved. */
-    void *module = dlopen(TRACY_MODULE, RTLD_NOW | RTLD_LOCAL);
-    if (!module)
-        module = dlopen(RTT_MODULE_DIR "/" TRACY_MODULE, RTLD_NOW | RTLD_LOCAL);
-    const rt_timing_backend *backend = module ? dlsym(module, "rtt_tracy_backend") : NULL;
+    const char *failure;
+    const rt_timing_backend *backend = rtt_load_symbol(TRACY_MODULE, symbol, &failure);
+    if (!backend)
+        backend = rtt_load_symbol(RTT_MODULE_DIR "/" TRACY_MODULE, symbol, &failure);
     if (!backend) {
-        rtt_warn("%s", dlerror());
-        errno = ELIBACC;
+        snprintf(tracy_failure, sizeof tracy_failure, "%s", failure);
+        errno = rtt_no_module_error;
     }
     return backend;
 }

@@ -4,5 +4,6 @@ librt_timing_la_SOURCES += \
 	src/vmcore/base/cacao-rows.c src/vmcore/base/cacao-rows.h \
 	src/vmcore/base/cell.h \
 	src/vmcore/base/setting.c src/vmcore/base/setting.h \
+	src/vmcore/base/stream.c src/vmcore/base/stream.h \
 	src/vmcore/base/text.h \
 	src/vmcore/base/warn.c src/vmcore/base/warn.h

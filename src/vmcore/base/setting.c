@@ -1,8 +1,8 @@
 #include "base/setting.h"
 
+#include "base/text.h"
 #include "platform/platform.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,13 +19,10 @@ static bool setting_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-/* What follows a lower-case word, or NULL. Not strncasecmp, which obeys the host's locale. */
+/* What follows the word, or NULL. */
 static const char *setting_after(const char *text, const char *word)
 {
-    for (; *word; text++, word++)
-        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *word)
-            return NULL;
-    return text;
+    return rtt_starts_alike(text, word, strlen(word)) ? text + strlen(word) : NULL;
 }
 
 static bool setting_is(const char *text, const char *word)
@@ -74,7 +71,7 @@ static int setting_small_number(const char *text)
     return setting_is_digit(*text) && setting_is(end, "") && number < 1000 ? (int)number : -1;
 }
 
-static int setting_realtime_signal(const char *text)
+static int setting_realtime_signal(const char *text, int first, int last)
 {
     const char *above = setting_after(text, "rtmin"), *below = setting_after(text, "rtmax");
     const char *rest = above ? above : below;
@@ -87,24 +84,18 @@ static int setting_realtime_signal(const char *text)
         offset = setting_small_number(rest + 1);
     if (offset < 0)
         return -1;
-    return above ? SIGRTMIN + offset : SIGRTMAX - offset;
+    return above ? first + offset : last - offset;
 }
 
 int rtt_parse_signal(const char *text)
 {
-    static const struct {
-        const char *name;
-        int number;
-    } signals[] = {{"usr1", SIGUSR1}, {"usr2", SIGUSR2},     {"hup", SIGHUP},    {"quit", SIGQUIT},
-                   {"alrm", SIGALRM}, {"prof", SIGPROF},     {"urg", SIGURG},    {"io", SIGIO},
-                   {"pwr", SIGPWR},   {"vtalrm", SIGVTALRM}, {"winch", SIGWINCH}};
-
     text += strspn(text, setting_blanks);
     const char *name = setting_after(text, "sig") ? text + strlen("sig") : text;
-    int number = setting_small_number(text);
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (number == signals[i].number || setting_is(name, signals[i].name))
-            return signals[i].number;
-    number = setting_realtime_signal(name);
-    return number >= SIGRTMIN && number <= SIGRTMAX ? number : -1;
+    int number = setting_small_number(text), first, last;
+    for (const struct rtt_signal_name *known = rtt_signal_names; known->name; known++)
+        if (number == known->number || setting_is(name, known->name))
+            return known->number;
+    rtt_realtime_signals(&first, &last);
+    number = setting_realtime_signal(name, first, last);
+    return number >= first && number <= last ? number : -1;
 }

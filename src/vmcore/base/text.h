@@ -70,4 +70,37 @@ static inline size_t rtt_cut_length(const char *text, size_t limit)
     return length;
 }
 
+enum { RTT_NOT_UTF8 = -1 };
+
+/* The character at `at` and its length, or RTT_NOT_UTF8 and 1. */
+static inline int32_t rtt_decode_utf8(const char *at, int *length)
+{
+    static const int32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)*at;
+    *length = 1;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0 || lead > 0xf4)
+        return RTT_NOT_UTF8;
+
+    int size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    int32_t code = lead & (0x7f >> size);
+    for (int i = 1; i < size; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return RTT_NOT_UTF8;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    if (code < smallest[size] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return RTT_NOT_UTF8;
+    *length = size;
+    return code;
+}
+
+/* Controls, line breaks, and the marks that reorder the text around them. */
+static inline bool rtt_is_invisible(int32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xfeff;
+}
+
 #endif

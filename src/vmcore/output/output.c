@@ -2,30 +2,31 @@
 #include "output/output.h"
 
 #include "base/setting.h"
+#include "base/warn.h"
 #include "output/destination.h"
 #include "output/path.h"
 #include "output/trigger.h"
+#include "probe/problem.h"
+#include "probe/record.h"
 #include "probe/timeline.h"
 #include "report/format.h"
 #include "start.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct output_file {
     atomic_bool is_taken, is_ready;
     const struct rtt_format *format;
-    char folder[PATH_MAX]; /* what a relative pattern is relative to */
-    char pattern[PATH_MAX];
-    struct rtt_destination destination;
-    pid_t writer;
-    pid_t owner;           /* the ancestor whose name this is, until the first report; or 0 */
+    int writer;            /* the process that chose the name */
+    int owner;             /* the ancestor whose name this is, until the first report; or 0 */
     int broken;            /* why the name cannot be used at all, or 0 */
     int warned_error;      /* a periodic report must not repeat its warning */
     int announced_attempt; /* the same for an alternative name */
+    struct rtt_destination destination;
+    char folder[RTT_PATH_SIZE]; /* what a relative pattern is relative to */
+    char pattern[RTT_PATH_SIZE];
 };
 
 struct output_report {
@@ -35,28 +36,20 @@ struct output_report {
 
 enum { OUTPUT_OF_ENVIRONMENT, OUTPUT_OF_HOST, OUTPUT_KINDS };
 
-/* Static, since the library may start inside the host's malloc. Once ready, a file belongs to the
- * trigger's thread, and after that has ended, to the thread that makes the last report. So there is
- * no lock for a fork to catch held. */
+/* Static, since the library may start inside the host's malloc. */
 static struct output_file output_files[OUTPUT_KINDS];
-static atomic_bool output_is_armed;
 
-static char output_first_folder[PATH_MAX];
+static struct {
+    atomic_bool is_armed, is_ending;
 
-static void output_get_folder(char *folder)
-{
-    if (!getcwd(folder, PATH_MAX))
-        *folder = '\0';
-}
+    /* Whoever sets this owns the files that are ready, and the table. It is not held during a
+     * snapshot, where the host's callbacks run. */
+    atomic_bool is_writing;
+    struct rtt_table *_Atomic table; /* where periodic reports keep their descriptors, or NULL */
+    int table_files;                 /* how many were ready when it was opened */
 
-/* The library starts at its first use, and the program may have changed folders by then. */
-__attribute__((constructor)) static void output_note_first_folder(void)
-{
-    int saved = errno;
-    if (!*output_first_folder && rtt_setting("RT_TIMING_OUTPUT"))
-        output_get_folder(output_first_folder);
-    errno = saved;
-}
+    struct rtt_file_state stderr_state; /* when the first file was added */
+} output;
 
 static void output_write_report(struct rtt_sink *out, const void *data)
 {
@@ -74,110 +67,232 @@ static const struct rtt_format *output_format(const char *path, const char *name
     return format ? format : rtt_format_named("table");
 }
 
-static int output_result(int error)
+/* Why the snapshot that was just asked for is missing. */
+static int output_snapshot_error(void)
 {
-    if (error)
-        errno = error;
-    return error ? -1 : 0;
+    return errno ? errno : ENOMEM;
+}
+
+/* ---- On request ---- */
+
+static int output_report_to(struct rtt_shield *shield, const char *path,
+                            const struct rtt_format *format)
+{
+    errno = 0;
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    if (!snapshot)
+        return output_snapshot_error();
+    struct output_report report = {snapshot, format};
+    struct rtt_writer *writer = rtt_writer_new(shield, NULL);
+    int error = writer ? rtt_path_expand(writer->path, "", path) : ENOMEM;
+    if (!error)
+        error = rtt_writer_replace(writer, &(struct rtt_content){output_write_report, &report});
+    free(writer);
+    rt_timing_snapshot_free(snapshot);
+    return error;
 }
 
 int rt_timing_report_to(const char *path, const char *format)
 {
-    struct output_report report = {.format = path ? output_format(path, format) : NULL};
-    if (!report.format)
-        return output_result(EINVAL);
-
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    report.snapshot = snapshot;
-    char expanded[PATH_MAX];
-    int error = snapshot ? rtt_path_expand(expanded, "", path) : ENOMEM;
-    if (!error)
-        error = rtt_replace_file(expanded, &(struct rtt_content){output_write_report, &report});
-    rt_timing_snapshot_free(snapshot);
+    const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
+    if (!chosen)
+        return rtt_fail(EINVAL);
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    int error = output_report_to(&shield, path, chosen);
+    rtt_output_prepare();
+    rtt_lower_shield(&shield);
     if (error)
         rtt_problem(RTT_WRITE_FAILED, error);
-    return output_result(error);
+    return error ? rtt_fail(error) : 0;
+}
+
+/* ---- By themselves ---- */
+
+static const char *output_cause(int error)
+{
+    return error == ENXIO       ? "nobody is reading it"
+           : error == ETIMEDOUT ? "its reader is too slow"
+           : error == EBADF     ? "the program has closed its descriptor"
+                                : rtt_error_text(error);
+}
+
+/* These warnings come at no call of the host's, which may have closed stderr and have a file of its
+ * own under that number. */
+static bool output_has_stderr(void)
+{
+    return rtt_same_file(rtt_examine(RTT_STDERR), output.stderr_state);
+}
+
+static int output_warn_of_outcome(void *data)
+{
+    const struct output_file *file = data;
+    const struct rtt_destination *destination = &file->destination;
+    if (!output_has_stderr())
+        return 0;
+    if (file->warned_error)
+        rtt_warn("cannot write the report to %.800s: %s",
+                 file->broken ? file->pattern : destination->path,
+                 output_cause(file->warned_error));
+    else
+        rtt_warn("%.400s is taken by another report, so this one is in %.400s (%%p in the name "
+                 "gives each process its own)",
+                 destination->wanted, destination->path);
+    return 0;
 }
 
 static void output_tell_outcome(struct output_file *file, int error)
 {
-    const struct rtt_destination *destination = &file->destination;
     if (error)
         rtt_problem(RTT_WRITE_FAILED, error);
-    if (error && error != file->warned_error)
-        rtt_warn("cannot write the report to %s: %s",
-                 file->broken ? file->pattern : destination->path,
-                 error == ENXIO ? "nobody is reading it" : strerror(error));
+    bool is_news =
+        error ? error != file->warned_error : file->destination.attempt != file->announced_attempt;
     file->warned_error = error;
-
-    if (!error && destination->attempt != file->announced_attempt) {
-        rtt_warn("%s is taken by another report, so this one is in %s (%%p in the name gives each "
-                 "process its own)",
-                 destination->wanted, destination->path);
-        file->announced_attempt = destination->attempt;
-    }
+    if (!error)
+        file->announced_attempt = file->destination.attempt;
+    if (!is_news)
+        return;
+    /* The lasting table has no stderr, whose reader would never see its end. */
+    struct rtt_table *table = output.table ? rtt_open_table(RTT_STDERR, -1) : NULL;
+    rtt_with_table(table, output_warn_of_outcome, file);
+    rtt_close_table(table);
 }
 
 /* The child of a fork leaves the name to its parent, unless that has gone, as a daemon's does. */
-static int output_write(struct output_file *file, const rt_timing_snapshot *snapshot)
+static int output_write(struct output_file *file, struct rtt_writer *writer,
+                        const rt_timing_snapshot *snapshot)
 {
-    if (!file->broken && file->owner && (kill(file->owner, 0) == 0 || errno == EPERM))
+    if (!file->broken && file->owner && rtt_process_lives(file->owner))
         file->broken = rtt_destination_step_aside(&file->destination);
     file->owner = 0;
     if (file->broken)
         return file->broken;
     struct output_report report = {snapshot, file->format};
-    return rtt_destination_write(&file->destination,
+    return rtt_destination_write(&file->destination, writer,
                                  &(struct rtt_content){output_write_report, &report});
 }
 
-static void output_write_all(void)
+static void output_close_table(void)
 {
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        struct output_file *file = &output_files[kind];
-        if (atomic_load(&file->is_ready))
-            output_tell_outcome(file, snapshot ? output_write(file, snapshot) : ENOMEM);
-    }
-    rt_timing_snapshot_free(snapshot);
+    rtt_close_table(output.table);
+    output.table = NULL;
+    output.table_files = 0;
 }
 
-static void output_choose_path(struct output_file *file, struct rtt_job job)
+/* The table keeps the descriptors that reports go to, so a file that is added needs a new one. */
+static void output_renew_table(const bool is_ready[OUTPUT_KINDS])
 {
-    char path[PATH_MAX];
-    file->broken = rtt_path_expand(path, file->folder, file->pattern);
-    if (!file->broken)
-        file->broken = rtt_destination_open(&file->destination, path, job);
-    file->writer = getpid();
+    int kept[OUTPUT_KINDS], count = 0;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        const struct rtt_destination *destination = &output_files[kind].destination;
+        kept[kind] = is_ready[kind] ? rtt_path_descriptor(destination->path) : -1;
+        if (kept[kind] >= 0 && !rtt_same_file(rtt_examine(kept[kind]), destination->seen))
+            kept[kind] = -1;
+        count += is_ready[kind];
+    }
+    if (count == output.table_files)
+        return;
+    output_close_table();
+    output.table = rtt_open_table(kept[0], kept[1]);
+    output.table_files = count;
+}
+
+/* `error` says why there is no snapshot. */
+static void output_write_all(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
+                             int error, bool is_last)
+{
+    bool is_ready[OUTPUT_KINDS];
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        is_ready[kind] = atomic_load(&output_files[kind].is_ready);
+    if (!is_last)
+        output_renew_table(is_ready);
+    struct rtt_writer *writer = snapshot ? rtt_writer_new(shield, output.table) : NULL;
+    if (writer && !is_last)
+        writer->give_up = &output.is_ending;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        if (!is_ready[kind])
+            continue;
+        int outcome = writer     ? output_write(&output_files[kind], writer, snapshot)
+                      : snapshot ? ENOMEM
+                                 : error;
+        if (outcome != ECANCELED)
+            output_tell_outcome(&output_files[kind], outcome);
+    }
+    free(writer);
+}
+
+static void output_report_periodically(void)
+{
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    errno = 0;
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    int error = output_snapshot_error();
+    if (!atomic_load(&output.is_ending) && !atomic_exchange(&output.is_writing, true)) {
+        output_write_all(&shield, snapshot, error, false);
+        atomic_store(&output.is_writing, false);
+    }
+    rt_timing_snapshot_free(snapshot);
+    rtt_lower_shield(&shield);
+}
+
+static bool output_has_timed_threads(void)
+{
+    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
+        if (RTT_GET(record->thread_id) && RTT_GET(record->thread) != rtt_this_thread())
+            return true;
+    return false;
+}
+
+static bool output_has_table(void)
+{
+    return output.table != NULL;
+}
+
+static void output_outlive_host(void)
+{
+    if (atomic_exchange(&output.is_writing, true))
+        return;
+    output_close_table();
+    atomic_store(&output.is_writing, false);
+}
+
+/* ---- The process's life ---- */
+
+static void output_choose_path(struct output_file *file)
+{
+    file->broken = rtt_destination_open(&file->destination, file->folder, file->pattern);
+    file->writer = rtt_process_id();
     file->warned_error = file->announced_attempt = 0;
 }
 
 static int output_add(int kind, const char *pattern, const struct rtt_format *format)
 {
-    if (strlen(pattern) >= PATH_MAX)
+    static const struct rtt_trigger_client client = {output_report_periodically,
+                                                     output_has_timed_threads, output_has_table,
+                                                     output_outlive_host};
+    if (strlen(pattern) >= RTT_PATH_SIZE)
         return ENAMETOOLONG;
     struct output_file *file = &output_files[kind];
     if (atomic_exchange(&file->is_taken, true))
         return EBUSY;
     file->format = format;
     strcpy(file->pattern, pattern);
-    if (kind == OUTPUT_OF_ENVIRONMENT && *output_first_folder)
-        strcpy(file->folder, output_first_folder);
-    else
-        output_get_folder(file->folder);
-    output_choose_path(file, rtt_job_find(kind == OUTPUT_OF_ENVIRONMENT ? pattern : NULL));
-
+    if (*pattern != '/' && (kind == OUTPUT_OF_HOST || !*file->folder))
+        rtt_current_folder(file->folder);
+    output_choose_path(file);
     int error = file->broken;
     if (error) {
         atomic_store(&file->is_taken, false);
         return error;
     }
+    rtt_find_job("RT_TIMING_OUTPUT", kind == OUTPUT_OF_ENVIRONMENT ? pattern : NULL,
+                 file->destination.job);
     atomic_store(&file->is_ready, true);
-    /* This fails if the timeline runs already, with the size that the user chose. */
-    if (format->wants_timeline)
-        rt_timing_timeline(RTT_DEFAULT_TIMELINE_EVENTS);
-    if (!atomic_exchange(&output_is_armed, true))
-        rtt_trigger_start(output_write_all);
+    if (!atomic_exchange(&output.is_armed, true)) {
+        output.stderr_state = rtt_examine(RTT_STDERR);
+        rtt_trigger_start(&client);
+    }
     return 0;
 }
 
@@ -185,9 +300,34 @@ int rt_timing_output(const char *path, const char *format)
 {
     const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
     if (!chosen)
-        return output_result(EINVAL);
+        return rtt_fail(EINVAL);
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
     rtt_start();
-    return output_result(output_add(OUTPUT_OF_HOST, path, chosen));
+    int error = output_add(OUTPUT_OF_HOST, path, chosen);
+    /* This fails if the timeline runs already, with the size that the user chose. */
+    if (!error && chosen->wants_timeline)
+        rt_timing_timeline(RTT_DEFAULT_TIMELINE_EVENTS);
+    rtt_output_prepare();
+    rtt_lower_shield(&shield);
+    return error ? rtt_fail(error) : 0;
+}
+
+/* The library starts at its first use, and the program may have changed folders by then. */
+__attribute__((constructor)) static void output_note_first_folder(void)
+{
+    struct output_file *file = &output_files[OUTPUT_OF_ENVIRONMENT];
+    const char *pattern = rtt_setting("RT_TIMING_OUTPUT");
+    int saved = errno;
+    if (pattern && *pattern != '/' && !atomic_load(&file->is_taken))
+        rtt_current_folder(file->folder);
+    errno = saved;
+}
+
+void rtt_output_prepare(void)
+{
+    if (rtt_setting("RT_TIMING_OUTPUT") || atomic_load(&output.is_armed))
+        rtt_trigger_prepare();
 }
 
 void rtt_output_start(void)
@@ -195,41 +335,92 @@ void rtt_output_start(void)
     const char *pattern = rtt_setting("RT_TIMING_OUTPUT");
     if (!pattern)
         return;
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
     const char *format_name = rtt_setting("RT_TIMING_FORMAT");
     const struct rtt_format *format = output_format(pattern, format_name);
     if (!format) {
         format = output_format(pattern, NULL);
-        rtt_warn("RT_TIMING_FORMAT=%s is no format; writing %s", format_name, format->name);
+        rtt_warn("RT_TIMING_FORMAT=%.800s is no format; writing %s", format_name, format->name);
     }
     int error = output_add(OUTPUT_OF_ENVIRONMENT, pattern, format);
     if (error)
-        rtt_warn("cannot write the report to %s: %s", pattern, strerror(error));
+        rtt_warn("cannot write the report to %.800s: %s", pattern, rtt_error_text(error));
+    else if (format->wants_timeline)
+        rtt_timeline_open(RTT_DEFAULT_TIMELINE_EVENTS);
+    rtt_lower_shield(&shield);
 }
 
+static void output_file_forked(struct output_file *file)
+{
+    rtt_destination_close(&file->destination);
+    if (!file->owner && !strstr(file->pattern, "%p"))
+        file->owner = file->writer;
+    /* A descriptor must go on standing for the file that it stood for at the start. */
+    if (rtt_path_descriptor(file->destination.path) < 0)
+        output_choose_path(file);
+}
+
+/* The child has lost the table's thread, and must not free its memory here. */
 void rtt_output_forked(void)
 {
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        struct output_file *file = &output_files[kind];
-        if (!atomic_load(&file->is_ready))
-            continue;
-        rtt_destination_close(&file->destination);
-        if (!file->owner && !strstr(file->pattern, "%p"))
-            file->owner = file->writer;
-        output_choose_path(file, file->destination.job);
+    if (!atomic_load(&output.is_armed))
+        return;
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    output.table = NULL;
+    output.table_files = 0;
+    atomic_store(&output.is_writing, false);
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        if (atomic_load(&output_files[kind].is_ready))
+            output_file_forked(&output_files[kind]);
+    rtt_trigger_forked();
+    rtt_lower_shield(&shield);
+}
+
+/* A report thread that is stuck in a write keeps the files until that gives up. */
+static void output_report_last(struct rtt_shield *shield, int64_t began_ns)
+{
+    errno = 0;
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    int error = output_snapshot_error();
+    struct rtt_stream waiting = {.shield = shield};
+    bool is_ours;
+    while (!(is_ours = !atomic_exchange(&output.is_writing, true)) &&
+           rtt_stream_retry(&waiting, began_ns, RTT_PATIENCE_NS))
+        continue;
+    if (is_ours) {
+        output_write_all(shield, snapshot, error, true);
+        output_close_table();
+        for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+            if (atomic_exchange(&output_files[kind].is_ready, false))
+                rtt_destination_close(&output_files[kind].destination);
+    } else if (output_has_stderr()) {
+        rtt_warn("no report at exit: the one before it is still being written");
     }
-    if (atomic_load(&output_is_armed))
-        rtt_trigger_forked();
+    rt_timing_snapshot_free(snapshot);
 }
 
 void rtt_output_finish(void)
 {
-    if (!atomic_exchange(&output_is_armed, false)) {
+    if (!atomic_exchange(&output.is_armed, false)) {
         if (rtt_trigger_is_wanted() && !rtt_setting("RT_TIMING_OUTPUT"))
             rtt_warn("RT_TIMING_INTERVAL and RT_TIMING_SIGNAL do nothing without RT_TIMING_OUTPUT");
         return;
     }
-    rtt_trigger_finish();
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
-        if (atomic_exchange(&output_files[kind].is_ready, false))
-            rtt_destination_close(&output_files[kind].destination);
+    int saved = errno;
+    int64_t began_ns = rtt_read_system_clock(RTT_WALL_CLOCK);
+    atomic_store(&output.is_ending, true);
+    /* A periodic report on a stalled stream gives up first, so that its thread can be joined. */
+    rtt_set_stream_deadline(began_ns + RTT_TRIGGER_STOP_NS - RTT_NS_PER_SECOND);
+    rtt_trigger_stop();
+    rtt_set_stream_deadline(began_ns + RTT_PATIENCE_NS);
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    output_report_last(&shield, began_ns);
+    rtt_lower_shield(&shield);
+    /* Last, since the signal's default action would end the process. */
+    rtt_release_signal();
+    rtt_set_stream_deadline(0);
+    errno = saved;
 }

@@ -2,7 +2,12 @@
 #ifndef RTT_OUTPUT_H
 #define RTT_OUTPUT_H
 
-/* Once, at the end of the library's first use. */
+/* Starts the report thread if the settings ask for one and the process has none. Call it without
+ * the lock, where allocating is safe: at load, after the first use, and again in the child of a
+ * fork. It does not start the library. */
+void rtt_output_prepare(void);
+
+/* Once, at the library's first use, with the lock held. Reads the settings, and never allocates. */
 void rtt_output_start(void);
 
 /* In the child of a fork, after the account has been cleared. */

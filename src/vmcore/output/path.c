@@ -1,17 +1,17 @@
 #include "output/path.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PATH_MAX_LINKS = 40 };
+enum { PATH_MOST_LINKS = 40 };
 
 static int path_status(int length)
 {
-    return length >= 0 && length < PATH_MAX ? 0 : ENAMETOOLONG;
+    return length >= 0 && length < RTT_PATH_SIZE ? 0 : ENAMETOOLONG;
 }
 
 /* The length of the folder's part, its last slash included. */
@@ -25,10 +25,10 @@ int rtt_path_expand(char *path, const char *folder, const char *pattern)
 {
     if (!*pattern)
         return ENOENT;
-    int length = *pattern != '/' && *folder ? snprintf(path, PATH_MAX, "%s/", folder) : 0;
-    for (const char *at = pattern; *at && length < PATH_MAX; at++) {
+    int length = *pattern != '/' && *folder ? snprintf(path, RTT_PATH_SIZE, "%s/", folder) : 0;
+    for (const char *at = pattern; *at && length < RTT_PATH_SIZE; at++) {
         if (at[0] == '%' && at[1] == 'p') {
-            length += snprintf(path + length, PATH_MAX - length, "%ld", (long)getpid());
+            length += snprintf(path + length, RTT_PATH_SIZE - length, "%d", rtt_process_id());
             at++;
             continue;
         }
@@ -36,7 +36,7 @@ int rtt_path_expand(char *path, const char *folder, const char *pattern)
             at++;
         path[length++] = *at;
     }
-    path[length < PATH_MAX ? length : PATH_MAX - 1] = '\0';
+    path[length < RTT_PATH_SIZE ? length : RTT_PATH_SIZE - 1] = '\0';
     return path_status(length);
 }
 
@@ -44,9 +44,9 @@ int rtt_path_descriptor(const char *path)
 {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     if (strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
+        return RTT_STDOUT;
     if (strcmp(path, "/dev/stderr") == 0)
-        return STDERR_FILENO;
+        return RTT_STDERR;
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         size_t length = strlen(folders[i]);
         if (strncmp(path, folders[i], length) != 0)
@@ -59,17 +59,17 @@ int rtt_path_descriptor(const char *path)
     return -1;
 }
 
-int rtt_path_follow(char *path)
+int rtt_path_follow(char *path, char *target)
 {
-    for (int links = 0; links < PATH_MAX_LINKS; links++) {
+    for (int links = 0; links < PATH_MOST_LINKS; links++) {
         if (rtt_path_descriptor(path) >= 0)
             return 0;
-        char target[PATH_MAX];
-        ssize_t length = readlink(path, target, sizeof target);
-        if (length <= 0)
+        rtt_read_link(path, target);
+        size_t length = strlen(target);
+        if (length == 0)
             return 0;
         int kept = target[0] == '/' ? 0 : path_folder_length(path);
-        if (kept + length >= PATH_MAX)
+        if (kept + length >= RTT_PATH_SIZE)
             return ENAMETOOLONG;
         memcpy(path + kept, target, length);
         path[kept + length] = '\0';
@@ -87,14 +87,14 @@ int rtt_path_alternative(char *alternative, const char *path, int attempt)
     char number[16] = "";
     if (attempt > 1)
         snprintf(number, sizeof number, "-%d", attempt);
-    return path_status(snprintf(alternative, PATH_MAX, "%.*s.%ld%s%s", (int)(extension - path),
-                                path, (long)getpid(), number, extension));
+    return path_status(snprintf(alternative, RTT_PATH_SIZE, "%.*s.%d%s%s", (int)(extension - path),
+                                path, rtt_process_id(), number, extension));
 }
 
 int rtt_path_temporary(char *temporary, const char *path)
 {
     static atomic_uint made;
-    return path_status(snprintf(temporary, PATH_MAX, "%.*s.rt-timing-%ld-%u.tmp",
-                                path_folder_length(path), path, (long)getpid(),
+    return path_status(snprintf(temporary, RTT_PATH_SIZE, "%.*s.rt-timing-%d-%u.tmp",
+                                path_folder_length(path), path, rtt_process_id(),
                                 atomic_fetch_add(&made, 1)));
 }

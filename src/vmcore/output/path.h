@@ -1,16 +1,12 @@
-/* The names of report files. Every buffer here holds PATH_MAX bytes; results are 0 or an errno. */
+/* The names of report files. Buffers hold RTT_PATH_SIZE bytes; results are 0 or an errno value. */
 #ifndef RTT_PATH_H
 #define RTT_PATH_H
 
-#include <limits.h>
-#include <stdbool.h>
+#include "output/file.h"
 
-/* Replaces %p by the process id and %% by %. A relative pattern is put under `folder`, unless that
- * is empty. */
-int rtt_path_expand(char *path, const char *folder, const char *pattern);
-
-/* Follows symbolic links, dangling ones too, until a name that is none or that is a descriptor. */
-int rtt_path_follow(char *path);
+/* Follows symbolic links, dangling ones too, until a name that is none or that is a descriptor.
+ * `target` is room to work in. */
+int rtt_path_follow(char *path, char *target);
 
 /* The descriptor that a name such as /dev/stderr or /dev/fd/7 stands for, or -1. */
 int rtt_path_descriptor(const char *path);

@@ -2,102 +2,151 @@
 
 #include "base/setting.h"
 #include "base/warn.h"
-#include "output/job.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+enum { TRIGGER_MILLISECOND = 1000000 };
 
-enum { TRIGGER_MILLISECOND = 1000000, TRIGGER_SECOND = 1000000000 };
+/* How often to look whether the host has any thread left, and where threads cannot be counted, how
+ * long to wait for one to make its first probe. */
+#define TRIGGER_LOOK_NS (100 * (int64_t)TRIGGER_MILLISECOND)
+#define TRIGGER_GRACE_NS (3 * (int64_t)RTT_NS_PER_SECOND)
 
-/* From linux/futex.h, which a musl system may lack. */
-enum { TRIGGER_FUTEX_WAIT_PRIVATE = 128, TRIGGER_FUTEX_WAKE_PRIVATE = 129 };
-
-enum { TRIGGER_SIGNALLED = 1, TRIGGER_STOP = 2 };
+enum { TRIGGER_SIGNALLED = 1, TRIGGER_STOP = 2, TRIGGER_NEWS = 4 };
 
 static struct {
-    void (*report)(void);
     int64_t interval_ns; /* or 0 */
-    int signal;          /* or 0 */
-    struct sigaction previous;
-    pthread_t thread;
-    pid_t thread_owner; /* the process that has the thread, or 0 */
+    bool has_signal;
+    const struct rtt_trigger_client *_Atomic client; /* set after those two */
 
-    /* A futex: it needs no descriptor, a handler may wake it, and its timeout is monotonic. */
     atomic_int requests;
+    atomic_int process;    /* the one that has the thread, or 0 */
+    atomic_int is_running; /* the thread has not ended */
+    atomic_int error;      /* why it could not be started, until that has been told */
+    atomic_bool is_stopped, hears_of_forks;
+
+    /* The thread that prepared ours has ended. Until then, ours cannot be the last. */
+    atomic_bool is_orphan;
+    uintptr_t thread;
 } trigger;
+
+static int64_t trigger_now(void)
+{
+    return rtt_read_system_clock(RTT_WALL_CLOCK);
+}
 
 static void trigger_request(int request)
 {
     atomic_fetch_or(&trigger.requests, request);
-    syscall(SYS_futex, &trigger.requests, TRIGGER_FUTEX_WAKE_PRIVATE, 1);
+    rtt_wake(&trigger.requests);
 }
 
 static void trigger_on_signal(int number)
 {
     (void)number;
-    int saved = errno;
     trigger_request(TRIGGER_SIGNALLED);
-    errno = saved;
 }
 
-static int64_t trigger_now(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * TRIGGER_SECOND + now.tv_nsec;
-}
-
-/* Takes the requests that have come by then, or within a second. */
-static int trigger_wait_until(int64_t deadline)
-{
-    int64_t left = deadline - trigger_now();
-    /* This system call takes two longs even where time_t is wider. */
-    long timeout[2] = {left >= TRIGGER_SECOND, left >= TRIGGER_SECOND ? 0 : (long)left};
-    if (left > 0)
-        syscall(SYS_futex, &trigger.requests, TRIGGER_FUTEX_WAIT_PRIVATE, 0, timeout);
-    return atomic_exchange(&trigger.requests, 0);
-}
-
-static int64_t trigger_next_deadline(void)
-{
-    return trigger.interval_ns ? trigger_now() + trigger.interval_ns : INT64_MAX;
-}
-
-static void *trigger_loop(void *unused)
+static void trigger_on_orphaned(void *unused)
 {
     (void)unused;
-    pthread_setname_np(pthread_self(), "rt-timing");
-    int64_t deadline = trigger_next_deadline();
+    atomic_store(&trigger.is_orphan, true);
+    trigger_request(TRIGGER_NEWS);
+}
+
+/* A process ends with its last thread, and ours must not keep it alive. Where threads cannot be
+ * counted, the host counts as gone when it has had no timed thread for a while. */
+static bool trigger_host_is_gone(const struct rtt_trigger_client *client, int64_t *seen_ns)
+{
+    if (!atomic_load(&trigger.is_orphan))
+        return false;
+    int threads = rtt_count_threads();
+    if (threads >= 0)
+        return threads <= 1 + (client && client->has_own_thread());
+    if (!*seen_ns || (client && client->has_timed_threads()))
+        *seen_ns = trigger_now();
+    return trigger_now() - *seen_ns > TRIGGER_GRACE_NS;
+}
+
+static void trigger_serve(void)
+{
+    int64_t due_ns = 0, seen_ns = 0;
     for (;;) {
-        int requests = trigger_wait_until(deadline);
-        /* A process ends with its last thread, and this one must not keep it alive. */
-        if (requests & TRIGGER_STOP || rtt_is_last_thread())
-            return NULL;
-        if (requests & TRIGGER_SIGNALLED || trigger_now() >= deadline) {
-            trigger.report();
-            deadline = trigger_next_deadline();
+        int requests = atomic_exchange(&trigger.requests, 0);
+        const struct rtt_trigger_client *client = atomic_load(&trigger.client);
+        if (requests & TRIGGER_STOP)
+            return;
+        if (trigger_host_is_gone(client, &seen_ns)) {
+            if (client)
+                client->outlive_host();
+            return;
         }
+        bool is_due = requests & TRIGGER_SIGNALLED || (due_ns && trigger_now() >= due_ns);
+        if (client && is_due)
+            client->report();
+        if (client && trigger.interval_ns && (is_due || !due_ns))
+            due_ns = trigger_now() + trigger.interval_ns;
+
+        int64_t wait_ns = due_ns ? due_ns - trigger_now() : INT64_MAX;
+        if (atomic_load(&trigger.is_orphan) && wait_ns > TRIGGER_LOOK_NS)
+            wait_ns = TRIGGER_LOOK_NS;
+        rtt_wait_while(&trigger.requests, 0, wait_ns);
     }
 }
 
-/* The thread blocks every signal, so that it never runs one of the host's handlers. */
-static void trigger_start_thread(void)
+static void *trigger_run(void *unused)
 {
-    if (!trigger.interval_ns && !trigger.signal)
-        return;
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
-    int error = pthread_create(&trigger.thread, NULL, trigger_loop, NULL);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    trigger.thread_owner = error ? 0 : getpid();
+    (void)unused;
+    rtt_name_own_thread("rt-timing");
+    trigger_serve();
+    atomic_store(&trigger.is_running, false);
+    rtt_wake(&trigger.is_running);
+    return NULL;
+}
+
+static void trigger_tell_error(void)
+{
+    int error = atomic_load(&trigger.client) ? atomic_exchange(&trigger.error, 0) : 0;
     if (error)
-        rtt_warn("no report before exit: cannot start a thread: %s", strerror(error));
+        rtt_warn("no report before exit: cannot start a thread: %s", rtt_error_text(error));
+}
+
+static bool trigger_needs_thread(void)
+{
+    if (atomic_load(&trigger.client))
+        return trigger.interval_ns || trigger.has_signal;
+    const char *interval = rtt_setting("RT_TIMING_INTERVAL");
+    const char *signal_name = rtt_setting("RT_TIMING_SIGNAL");
+    return (interval && rtt_parse_duration(interval) >= TRIGGER_MILLISECOND) ||
+           (signal_name && rtt_parse_signal(signal_name) > 0);
+}
+
+/* A host may fork before it uses the library. After that, the account must be cleared first. */
+static void trigger_in_child(void)
+{
+    if (!atomic_load(&trigger.client))
+        rtt_trigger_forked();
+}
+
+void rtt_trigger_prepare(void)
+{
+    if (!trigger_needs_thread() || atomic_load(&trigger.is_stopped))
+        return;
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    int process = rtt_process_id();
+    if (atomic_exchange(&trigger.process, process) != process) {
+        if (!atomic_exchange(&trigger.hears_of_forks, true))
+            rtt_call_after_fork(trigger_in_child);
+        atomic_store(&trigger.is_orphan, !rtt_call_when_thread_ends(trigger_on_orphaned));
+        atomic_store(&trigger.is_running, true);
+        int error = rtt_start_thread(&trigger.thread, trigger_run, NULL);
+        if (error) {
+            trigger.thread = 0;
+            atomic_store(&trigger.is_running, false);
+            atomic_store(&trigger.error, error);
+            trigger_tell_error();
+        }
+    }
+    rtt_lower_shield(&shield);
 }
 
 static void trigger_set_interval(const char *setting)
@@ -114,21 +163,14 @@ static void trigger_set_interval(const char *setting)
 static void trigger_set_signal(const char *setting)
 {
     int number = rtt_parse_signal(setting);
-    if (number < 0) {
+    if (number < 0)
         rtt_warn("RT_TIMING_SIGNAL=%s is ignored: give USR1, USR2, HUP, QUIT, ALRM, PROF, VTALRM, "
                  "URG, IO, PWR, WINCH or RTMIN+n",
                  setting);
-        return;
-    }
-    sigaction(number, NULL, &trigger.previous);
-    if (trigger.previous.sa_handler != SIG_DFL && trigger.previous.sa_handler != SIG_IGN) {
+    else if (rtt_catch_signal(number, trigger_on_signal))
+        trigger.has_signal = true;
+    else
         rtt_warn("RT_TIMING_SIGNAL=%s is ignored: the program handles that signal itself", setting);
-        return;
-    }
-    struct sigaction action = {.sa_handler = trigger_on_signal,
-                               .sa_flags = SA_RESTART | SA_ONSTACK};
-    if (sigaction(number, &action, NULL) == 0)
-        trigger.signal = number;
 }
 
 bool rtt_trigger_is_wanted(void)
@@ -136,38 +178,52 @@ bool rtt_trigger_is_wanted(void)
     return rtt_setting("RT_TIMING_INTERVAL") || rtt_setting("RT_TIMING_SIGNAL");
 }
 
-void rtt_trigger_start(void (*report)(void))
+void rtt_trigger_start(const struct rtt_trigger_client *client)
 {
     const char *interval = rtt_setting("RT_TIMING_INTERVAL");
     const char *signal_name = rtt_setting("RT_TIMING_SIGNAL");
-    trigger.report = report;
     if (interval)
         trigger_set_interval(interval);
     if (signal_name)
         trigger_set_signal(signal_name);
-    trigger_start_thread();
+    atomic_store(&trigger.client, client);
+    if (interval || signal_name)
+        trigger_request(TRIGGER_NEWS);
+    trigger_tell_error();
 }
 
+/* A host's allocator may be locked now: by the fork handlers that have yet to run, by a thread that
+ * the child has lost, or by the code that a signal interrupted. Then the thread is left to the next
+ * call that may allocate. */
 void rtt_trigger_forked(void)
 {
+    int process = atomic_load(&trigger.process);
+    if (!process || process == rtt_process_id())
+        return;
     atomic_store(&trigger.requests, 0);
-    trigger_start_thread();
+    if (!rtt_threads_need_hosts_malloc())
+        rtt_trigger_prepare();
 }
 
-static void trigger_restore_signal(void)
+void rtt_trigger_stop(void)
 {
-    struct sigaction current;
-    if (trigger.signal && sigaction(trigger.signal, NULL, &current) == 0 &&
-        current.sa_handler == trigger_on_signal)
-        sigaction(trigger.signal, &trigger.previous, NULL);
+    if (!atomic_load(&trigger.process) || atomic_exchange(&trigger.is_stopped, true))
+        return;
+    rtt_call_when_thread_ends(NULL);
+    if (atomic_load(&trigger.process) != rtt_process_id() || !trigger.thread ||
+        rtt_is_calling_thread(trigger.thread))
+        return;
+    trigger_request(TRIGGER_STOP);
+    int64_t end_ns = trigger_now() + RTT_TRIGGER_STOP_NS;
+    while (atomic_load(&trigger.is_running) && trigger_now() < end_ns)
+        rtt_wait_while(&trigger.is_running, true, end_ns - trigger_now());
+    if (!atomic_load(&trigger.is_running))
+        rtt_join_thread(trigger.thread);
 }
 
-void rtt_trigger_finish(void)
+/* The library may be unloaded without ever having been used. */
+__attribute__((destructor)) static void trigger_at_unload(void)
 {
-    if (trigger.thread_owner == getpid() && !pthread_equal(trigger.thread, pthread_self())) {
-        trigger_request(TRIGGER_STOP);
-        pthread_join(trigger.thread, NULL);
-    }
-    trigger.report();
-    trigger_restore_signal();
+    if (!atomic_load(&trigger.client))
+        rtt_trigger_stop();
 }

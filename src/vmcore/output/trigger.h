@@ -1,20 +1,34 @@
-/* The thread that asks for a report at each RT_TIMING_INTERVAL and on each RT_TIMING_SIGNAL. With
- * neither set, there is no thread and no handler. */
+/* The report thread, which asks for a report at each RT_TIMING_INTERVAL and on each
+ * RT_TIMING_SIGNAL. With neither set, there is no thread and no handler.
+ *
+ * Starting a thread allocates, and reading the settings must not. So the thread is prepared apart,
+ * before or after the settings are read, and idles until it has them. */
 #ifndef RTT_TRIGGER_H
 #define RTT_TRIGGER_H
 
-#include <stdbool.h>
+#include "platform/platform.h"
+
+/* What the thread calls. */
+struct rtt_trigger_client {
+    void (*report)(void);
+    bool (*has_timed_threads)(void);
+    bool (*has_own_thread)(void);
+    void (*outlive_host)(void); /* before it ends because the host's threads have */
+};
 
 bool rtt_trigger_is_wanted(void);
 
-/* Once only. `report` runs on the new thread. */
-void rtt_trigger_start(void (*report)(void));
+/* Starts the thread if the settings want one and this process has none. */
+void rtt_trigger_prepare(void);
+
+/* Once only. Never allocates. */
+void rtt_trigger_start(const struct rtt_trigger_client *client);
 
 /* In the child of a fork, which has lost the thread. */
 void rtt_trigger_forked(void);
 
-/* Waits for a report under way, makes the last one on the calling thread, and gives the signal
- * back, in that order: the signal's default action would end the process. */
-void rtt_trigger_finish(void);
+/* Ends the thread for good. One that is still in a report after this long is left behind. */
+#define RTT_TRIGGER_STOP_NS (4 * (int64_t)RTT_NS_PER_SECOND)
+void rtt_trigger_stop(void);
 
 #endif

@@ -6,9 +6,11 @@
 #ifndef RTT_PLATFORM_H
 #define RTT_PLATFORM_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* Each system's files are empty in a build for another. */
 #if defined(__linux__) && !defined(RT_TIMING_POSIX)
@@ -175,7 +177,169 @@ void rtt_unmap_pages(void *pages, size_t size);
 /* Says that these pages will be written in order, so that the system can spare most faults. */
 void rtt_expect_to_fill(void *pages, size_t size);
 
+/* ---- The shield ---- */
+
+/* Behind the shield, a thread's signals are deferred, it cannot be cancelled, and a write to a
+ * closed pipe or past the limit on a file's size only fails. Shields nest. */
+struct rtt_shield {
+    struct rtt_signal_mask mask; /* this and the next two are the host's, to be put back */
+    int cancel_state, saved_errno;
+    bool had_pipe_signal, had_size_signal; /* waiting already, so not ours to take away */
+};
+
+void rtt_raise_shield(struct rtt_shield *shield);
+void rtt_lower_shield(const struct rtt_shield *shield);
+
+/* Takes away the signal that a write raised when it failed with `error`, if it raised one. */
+void rtt_absorb_signal(const struct rtt_shield *shield, int error);
+
+/* Whether lowering the shield would deliver a signal. */
+bool rtt_shield_holds_signal(const struct rtt_shield *shield);
+
 /* ---- Files and streams ---- */
+
+/* Call these behind the shield: they may set errno, and be cancellation points. An int result is 0
+ * or an errno value, unless its comment says otherwise. */
+
+enum { RTT_PATH_SIZE = 4096, RTT_STDOUT = 1, RTT_STDERR = 2 };
+
+/* A write to the last three may wait for a reader. */
+enum rtt_file_kind { RTT_NO_FILE, RTT_REGULAR, RTT_DEVICE, RTT_PIPE, RTT_SOCKET, RTT_TERMINAL };
+
+struct rtt_file_state {
+    enum rtt_file_kind kind;
+    unsigned permissions;
+    uint64_t device, inode;
+    int64_t size, changed_ns;
+};
+
+/* Only a descriptor shows whether a device is a terminal. A folder counts as a device. */
+struct rtt_file_state rtt_examine_path(const char *path);
+struct rtt_file_state rtt_examine(int descriptor);
+
+static inline bool rtt_same_file(struct rtt_file_state a, struct rtt_file_state b)
+{
+    return a.kind != RTT_NO_FILE && b.kind != RTT_NO_FILE && a.device == b.device &&
+           a.inode == b.inode;
+}
+
+/* Opens a file that exists, or creates one that does not, and never waits. The descriptor is never
+ * that of a standard stream, even for a moment, and if possible none that the host will get soon.
+ * ENXIO: nobody reads the FIFO. */
+int rtt_open_to_write(const char *path, bool create, int *descriptor);
+int rtt_close(int descriptor);
+int rtt_settle(int descriptor); /* gives the error that closing it would */
+void rtt_set_permissions(int descriptor, unsigned permissions);
+int rtt_check_writable(const char *path);
+
+/* Writes as much as there is room for, after up to `wait_ms` for some. Returns the count, which may
+ * be 0, or minus an errno value. Where the system cannot promise that the write itself will not
+ * wait, the signals that `shield` defers are let in around it; NULL lets none in. */
+long rtt_write_some(int descriptor, enum rtt_file_kind kind, const char *bytes, size_t length,
+                    int wait_ms, const struct rtt_shield *shield);
+bool rtt_await_room(int descriptor, int wait_ms);
+
+/* The host's streams. The descriptor is -1 for one that has none. Flushing lets signals in. */
+int rtt_file_descriptor(FILE *file);
+bool rtt_try_lock_stdio(FILE *file);
+void rtt_unlock_stdio(FILE *file);
+int rtt_flush_stdio(FILE *file, const struct rtt_shield *shield);
+
+/* Processes that share a stream take turns. False while another has its turn. */
+bool rtt_take_turn(int descriptor);
+void rtt_end_turn(int descriptor);
+
+/* A claim tells other processes that a file's writer lives. False if another has claimed the file.
+ * It ends when the descriptor is closed, unless it is kept, which needs no descriptor. */
+bool rtt_claim_file(int descriptor);
+void *rtt_keep_claim(int descriptor); /* or NULL */
+void rtt_drop_claim(void *claim);
+
+/* A short text on a file. Where the system or the file system has no place for it, none has one. */
+void rtt_mark_file(int descriptor, const char *mark);
+bool rtt_file_has_mark(int descriptor, const char *mark);
+
+/* Like rename, but EEXIST if the new name is taken. */
+int rtt_rename_to_free_name(const char *from, const char *to);
+
+/* Each fills RTT_PATH_SIZE bytes at most, and gives "" if there is no such link or folder. */
+void rtt_read_link(const char *path, char *target);
+void rtt_current_folder(char *folder);
+
+/* As strerror, which may allocate to translate it. */
+const char *rtt_error_text(int error);
+
+/* ---- A table of descriptors that the host cannot reach ---- */
+
+struct rtt_table;
+
+/* Allocates, and starts a thread. The table begins with copies of those two descriptors, or -1, and
+ * no others. NULL where the system has no such thing. */
+struct rtt_table *rtt_open_table(int first, int second);
+void rtt_close_table(struct rtt_table *table);
+
+/* Returns step(data), run with that table, or with the process's for NULL. One caller at a time.
+ * The step must run none of the host's code, and so must not allocate. */
+int rtt_with_table(struct rtt_table *table, int (*step)(void *data), void *data);
+
+/* ---- The library's own threads ---- */
+
+/* Its thread blocks every signal. Starting and joining may allocate. Returns 0 or an errno value.
+ */
+int rtt_start_thread(uintptr_t *thread, void *(*run)(void *data), void *data);
+void rtt_join_thread(uintptr_t thread);
+bool rtt_is_calling_thread(uintptr_t thread);
+void rtt_name_own_thread(const char *name);
+
+/* Whether starting a thread calls a malloc of the host's own, which may be locked. */
+bool rtt_threads_need_hosts_malloc(void);
+
+/* Waits while the word holds `value`, for `ns` at most. It may return early. */
+void rtt_wait_while(atomic_int *word, int value, int64_t ns);
+void rtt_wake(atomic_int *word);
+
+/* Calls `ends` on the calling thread if it ends before the process does. It watches one thread at a
+ * time, and NULL ends the watch. May allocate. False if it cannot watch. */
+bool rtt_call_when_thread_ends(void (*ends)(void *unused));
+
+/* The threads that the process has running, a table's among them; -1 if the system does not tell.
+ */
+int rtt_count_threads(void);
+
+/* ---- The signal that asks for a report ---- */
+
+/* Those that can serve, in lower case and without "sig". The last name is NULL. */
+extern const struct rtt_signal_name {
+    const char *name;
+    int number;
+} rtt_signal_names[];
+
+/* `last` is below `first` where there are none. */
+void rtt_realtime_signals(int *first, int *last);
+
+/* One signal at a time. False if the host handles it. Releasing leaves a later handler alone. */
+bool rtt_catch_signal(int number, void (*handler)(int number));
+void rtt_release_signal(void);
+
+/* ---- Modules ---- */
+
+/* These allocate, and set errno. A module stays loaded. NULL: `*failure` says why, until the next
+ * call. */
+const void *rtt_load_symbol(const char *module, const char *symbol, const char **failure);
+bool rtt_set_variable(const char *name, const char *value);
+
+/* The errno value for a module that cannot be loaded. */
+extern const int rtt_no_module_error;
+
+/* ---- Other processes ---- */
+
+bool rtt_process_lives(int id);
+
+/* Names, for all time, the furthest of the unbroken line of ancestors that were started with that
+ * variable and value; this process if there is none, or `value` is NULL. "" if the system does not
+ * tell. Call it behind the shield. */
+enum { RTT_JOB_SIZE = 48 };
+void rtt_find_job(const char *variable, const char *value, char job[RTT_JOB_SIZE]);
 
 /* ---- The names of functions. These may allocate, and are not for signal handlers. ---- */
 

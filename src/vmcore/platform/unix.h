@@ -8,4 +8,8 @@
 
 int64_t rtt_read_clock_id(clockid_t clock);
 
+/* A write that cannot wait, whatever the descriptor's flags. -1 and ENOTSUP if there is none for
+ * this descriptor. */
+long rtt_write_at_once(int descriptor, const char *bytes, size_t length);
+
 #endif

@@ -1,10 +1,9 @@
 #include "report/escape.h"
 
+#include "base/text.h"
 #include "report/report.h"
 
 #include <string.h>
-
-enum { ESCAPE_INVALID = -1 };
 
 struct escape_style {
     /* Whether the format cannot carry the character `code` at `at`, within `text`. */
@@ -15,37 +14,6 @@ struct escape_style {
 };
 
 static const char escape_digits[] = "0123456789abcdef";
-
-/* The character at `at` and its length, or ESCAPE_INVALID and 1. */
-static int32_t escape_decode(const char *at, int *length)
-{
-    static const int32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)*at;
-    *length = 1;
-    if (lead < 0x80)
-        return lead;
-    if (lead < 0xc0 || lead > 0xf4)
-        return ESCAPE_INVALID;
-
-    int size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    int32_t code = lead & (0x7f >> size);
-    for (int i = 1; i < size; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return ESCAPE_INVALID;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    if (code < smallest[size] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return ESCAPE_INVALID;
-    *length = size;
-    return code;
-}
-
-/* Controls, line breaks, and the marks that reorder the text around them. */
-static bool escape_is_invisible(int32_t code)
-{
-    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069) || code == 0xfeff;
-}
 
 /* The byte that the escape at `at` stands for, or 0 if there is none. */
 static int escape_byte_at(const char *at)
@@ -85,12 +53,12 @@ static int escape_text(struct rtt_sink *out, const char *text, const struct esca
     int characters = 0;
     int length;
     for (const char *at = text; *at; at += length) {
-        int32_t code = escape_decode(at, &length);
-        if (code == ESCAPE_INVALID || escape_byte_at(at) || style->hides(code, at, text)) {
+        int32_t code = rtt_decode_utf8(at, &length);
+        if (code == RTT_NOT_UTF8 || escape_byte_at(at) || style->hides(code, at, text)) {
             characters += escape_hide(out, at, length, style);
             continue;
         }
-        if (style->put_invisible && escape_is_invisible(code))
+        if (style->put_invisible && rtt_is_invisible(code))
             style->put_invisible(out, code);
         else if (length == 1)
             style->put_ascii(out, *at);
@@ -116,7 +84,7 @@ static bool escape_plain_hides(int32_t code, const char *at, const char *text)
         return strcmp(text, RTT_UNATTRIBUTED_NAME) == 0 || strcmp(text, RTT_FOLDED_NAME) == 0 ||
                strcmp(text, RTT_TASKS_NAME) == 0;
     /* A space at either end would be lost in the padding. */
-    return escape_is_invisible(code) || (code == ' ' && (at == text || !at[1]));
+    return rtt_is_invisible(code) || (code == ' ' && (at == text || !at[1]));
 }
 
 int rtt_put_plain(struct rtt_sink *out, const char *text)
@@ -177,7 +145,7 @@ void rtt_put_json_string(struct rtt_sink *out, const char *text)
 static bool escape_field_hides(int32_t code, const char *at, const char *text)
 {
     (void)at, (void)text;
-    return escape_is_invisible(code) && code != '\n' && code != '\t';
+    return rtt_is_invisible(code) && code != '\n' && code != '\t';
 }
 
 void rtt_put_label_value(struct rtt_sink *out, const char *text)

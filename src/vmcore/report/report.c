@@ -1,10 +1,9 @@
 /* Finds a format, and runs it so that nothing that happens to the file can hurt the host. */
+#include "base/stream.h"
 #include "base/text.h"
 #include "report/format.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,20 +30,10 @@ const struct rtt_format rtt_formats[] = {
     {.name = NULL},
 };
 
-/* Not strcasecmp, which follows the locale. */
-static bool report_matches(const char *text, const char *lower_case, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        if (rtt_ascii_lower(text[i]) != lower_case[i])
-            return false;
-    }
-    return text[length] == '\0';
-}
-
 const struct rtt_format *rtt_format_named(const char *name)
 {
     for (const struct rtt_format *format = rtt_formats; name && format->name; format++) {
-        if (report_matches(name, format->name, strlen(format->name)))
+        if (rtt_spells(name, strlen(name), format->name))
             return format;
     }
     return NULL;
@@ -59,7 +48,7 @@ const struct rtt_format *rtt_format_of_path(const char *path)
         for (const char *extension = format->extensions; *extension;) {
             size_t length = strcspn(extension, " ");
             if (length > best_length && length <= path_length &&
-                report_matches(path + path_length - length, extension, length)) {
+                rtt_starts_alike(path + path_length - length, extension, length)) {
                 best = format;
                 best_length = length;
             }
@@ -77,62 +66,57 @@ void *rtt_report_alloc(struct rtt_report *report, size_t count, size_t size)
     return items;
 }
 
-/* A write to a closed pipe, or past the limit on a file's size, raises a signal that kills. Both
- * are blocked while a report is written, and one that the report raised is then taken away. */
-struct report_shield {
-    sigset_t mask;
-    sigset_t pending;
-    int cancel_state;
-};
-
-static void report_raise_shield(struct report_shield *shield)
+static int report_drain_to_stream(void *stream, const char *bytes, size_t length)
 {
-    sigset_t deadly;
-    sigemptyset(&deadly);
-    sigaddset(&deadly, SIGPIPE);
-    sigaddset(&deadly, SIGXFSZ);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &shield->cancel_state);
-    pthread_sigmask(SIG_BLOCK, &deadly, &shield->mask);
-    sigpending(&shield->pending);
+    return rtt_stream_write(stream, bytes, length);
 }
 
-static void report_lower_shield(const struct report_shield *shield, int error)
+/* Stdio would wait for ever for a reader, so what may have one is written past the FILE. */
+static int report_write_locked(struct rtt_report *report, const struct rtt_format *format,
+                               struct rtt_stream *stream)
 {
-    int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
-    if (raised && !sigismember(&shield->pending, raised)) {
-        sigset_t ours;
-        sigemptyset(&ours);
-        sigaddset(&ours, raised);
-        sigtimedwait(&ours, NULL, &(struct timespec){0});
-    }
-    pthread_sigmask(SIG_SETMASK, &shield->mask, NULL);
-    pthread_setcancelstate(shield->cancel_state, NULL);
-}
-
-static int report_flush(struct rtt_sink *out, FILE *file)
-{
-    rtt_sink_flush(out);
-    errno = 0;
-    if (fflush(file) != 0)
-        return errno ? errno : EIO;
-    return out->error;
+    FILE *file = stream->locked;
+    bool has_reader = stream->state.kind >= RTT_PIPE;
+    report->out->drain = has_reader ? report_drain_to_stream : rtt_drain_to_file;
+    report->out->target = has_reader ? (void *)stream : file;
+    int error = has_reader ? rtt_stream_flush_stdio(stream) : 0;
+    if (error)
+        return error;
+    format->write(report);
+    error = rtt_sink_flush(report->out);
+    if (has_reader && error != EPIPE)
+        return error;
+    if (has_reader)
+        fputc('\n', file); /* This fails too, so that ferror tells of it. */
+    int flush_error = rtt_flush_stdio(file, NULL);
+    return flush_error ? flush_error : error;
 }
 
 int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
                      const struct rtt_format *format, const struct rtt_report_options *options)
 {
-    static const struct rtt_report_options defaults = {0};
-    struct rtt_sink out = {.drain = rtt_drain_to_file, .target = file};
-    struct rtt_report report = {&out, snapshot, options ? options : &defaults};
-    struct report_shield shield;
-    int host_errno = errno;
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    int error = rtt_report_write_shielded(&shield, snapshot, file, format, options);
+    rtt_lower_shield(&shield);
+    return error;
+}
 
-    report_raise_shield(&shield);
-    flockfile(file);
-    format->write(&report);
-    int error = report_flush(&out, file);
-    funlockfile(file);
-    report_lower_shield(&shield, error);
-    errno = host_errno;
+int rtt_report_write_shielded(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
+                              FILE *file, const struct rtt_format *format,
+                              const struct rtt_report_options *options)
+{
+    static const struct rtt_report_options defaults = {0};
+    struct rtt_sink out = {0};
+    struct rtt_report report = {&out, snapshot, options ? options : &defaults};
+    struct rtt_stream stream = {.shield = shield, .patience_ns = RTT_PATIENCE_NS};
+    int error = rtt_stream_lock_stdio(&stream, file);
+    if (error)
+        return error;
+    stream.descriptor = rtt_file_descriptor(file);
+    stream.state = rtt_examine(stream.descriptor);
+    error = report_write_locked(&report, format, &stream);
+    rtt_absorb_signal(shield, error);
+    rtt_stream_unlock_stdio(&stream);
     return error;
 }

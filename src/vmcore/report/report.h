@@ -37,6 +37,12 @@ const struct rtt_format *rtt_format_of_path(const char *path);
 int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
                      const struct rtt_format *format, const struct rtt_report_options *options);
 
+/* The same, for a caller that has raised the shield. */
+struct rtt_shield;
+int rtt_report_write_shielded(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
+                              FILE *file, const struct rtt_format *format,
+                              const struct rtt_report_options *options);
+
 /* Turns each \xhh in a text from a JSON report back into its byte, in place. */
 void rtt_report_unescape(char *text);
 
