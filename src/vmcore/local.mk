@@ -2,7 +2,7 @@ lib_LTLIBRARIES += librt-timing.la
 include_HEADERS = src/vmcore/rt-timing.h
 pkgconfig_DATA = rt-timing.pc
 
-librt_timing_la_SOURCES = src/vmcore/rt-timing.c src/vmcore/start.c src/vmcore/start.h
+librt_timing_la_SOURCES = src/vmcore/old-header.c src/vmcore/rt-timing.c src/vmcore/start.c
 librt_timing_la_CPPFLAGS = $(AM_CPPFLAGS) $(RT_PIC)
 librt_timing_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 librt_timing_la_LIBADD = $(RT_LIBS)

@@ -46,11 +46,6 @@ static void print_no_memory(struct rtt_report *report)
     rtt_put(report->out, "rt-timing: out of memory: the table cannot be printed\n");
 }
 
-static void print_busy(struct rtt_report *report)
-{
-    rtt_put(report->out, "rt-timing: another snapshot is stuck: the table cannot be printed\n");
-}
-
 void rt_timing_print_time_stats(FILE *file)
 {
     static const struct rtt_format cacao = {.name = "table", .write = rtt_write_cacao_table};
@@ -60,11 +55,11 @@ void rt_timing_print_time_stats(FILE *file)
     }
     struct rtt_shield shield;
     rtt_raise_shield(&shield);
-    rt_timing_snapshot *snapshot = rtt_take_with_cacao_rows();
+    rt_timing_snapshot *snapshot = rtt_take_for_cacao_table();
     if (snapshot) {
         print_for_host(&shield, snapshot, file, &cacao);
     } else {
-        const struct rtt_format excuse = {.write = errno == ENOMEM ? print_no_memory : print_busy};
+        const struct rtt_format excuse = {.write = print_no_memory};
         rtt_report_write_shielded(&shield, NULL, file, &excuse, NULL);
     }
     rt_timing_snapshot_free(snapshot);

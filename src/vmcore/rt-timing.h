@@ -91,7 +91,8 @@ enum rt_timing_timer_option {
     RT_TIMING_PHASE = 1,          /* a top-level phase: reports check that phases do not overlap */
     RT_TIMING_HISTOGRAM = 2,      /* keep the distribution of its runs' CPU time */
     RT_TIMING_WALL_HISTOGRAM = 4, /* or that of their wall time */
-    RT_TIMING_NOT_SENT = 8        /* too hot for back ends, unless rt_timing_send names it */
+    RT_TIMING_NOT_SENT = 8,       /* too hot for back ends, unless rt_timing_send names it */
+    RT_TIMING_SAMPLED = 16 /* too hot to time: count each zone, time some, estimate the rest */
 };
 
 /* Turns options on, for runs that begin afterwards. A timer keeps one kind of histogram. */
@@ -211,7 +212,8 @@ RT_TIMING_PROBE void rt_timing_next(int index);
 /* The number of open zones, disabled ones included. */
 RT_TIMING_PROBE int rt_timing_depth(void);
 
-/* Closes the zones above that depth, as after a longjmp. */
+/* Closes the zones above that depth, as after a longjmp: also one out of a signal handler that had
+ * interrupted a probe. */
 RT_TIMING_PROBE void rt_timing_unwind(int depth);
 
 /* The name of the innermost zone that is being timed, or NULL. Safe in a crash handler. */
@@ -612,122 +614,11 @@ RT_TIMING_API int rt_timing_attach_builtin(const char *name);
 /* Chooses the timers that back ends see, in the syntax of rt_timing_enable. */
 RT_TIMING_API int rt_timing_send(const char *subsystems);
 
-/* ---- Private: a disabled zone without a call ----
- *
- * Two calls cost more than all else in a disabled zone. So on x86-64 with glibc its push only
- * leaves a note in the thread's gate, and its pop takes the note away; a probe in between finds the
- * note, and gives the zone its place on the stack. Define RT_TIMING_NO_INLINE to get plain calls.
+/* ---- Private: the two ends of RT_TIMING_ZONE, which knows its zone by its variable's address ----
  */
 
-RT_TIMING_PROBE void rt_timing_leave_(int entry);
-
-struct rt_timing_head_ {
-    unsigned gate;
-    const unsigned char *modes;
-    const char *top, *bottom;
-};
-
-enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
-
-#if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && defined(__LP64__) && \
-    defined(__GLIBC__) && !defined(RT_TIMING_NO_INLINE)
-
-#define RT_TIMING_INLINE_ static inline __attribute__((always_inline, unused))
-
-/* The way of a timed zone goes out of line: its jumps hide behind the counter's latency. */
-#define RT_TIMING_TIMED_(condition) __builtin_expect(!!(condition), 0)
-
-/* Not in C, where the compiler may keep a thread's address across a fiber's move to another. */
-RT_TIMING_INLINE_ struct rt_timing_head_ *rt_timing_own_head_(void)
-{
-    struct rt_timing_head_ *head;
-    __asm__ __volatile__("{movq rt_timing_self_@gottpoff(%%rip), %0; movq %%fs:(%0), %0|"
-                         "mov %0, [rip + rt_timing_self_@gottpoff]; mov %0, fs:[%0]}"
-                         : "=r"(head));
-    return head;
-}
-
-RT_TIMING_INLINE_ unsigned rt_timing_note_for_(int index)
-{
-    return (unsigned)index << RT_TIMING_NOTE_SHIFT_ | RT_TIMING_NOTE_;
-}
-
-RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int index)
-{
-    if (RT_TIMING_TIMED_((unsigned)index >= RT_TIMING_MAX_TIMERS ||
-                         __atomic_load_n(&head->modes[index], __ATOMIC_RELAXED) != RT_TIMING_OFF_ ||
-                         __atomic_load_n(&head->gate, __ATOMIC_RELAXED) != 0))
-        return 0;
-    __atomic_store_n(&head->gate, rt_timing_note_for_(index), __ATOMIC_RELAXED);
-    return 1;
-}
-
-/* A signal handler may act on the note just before the subtraction. Until that is undone, the gate
- * then reads as busy. A compare-and-swap would take as long as all the rest. */
-RT_TIMING_INLINE_ int rt_timing_take_note_(struct rt_timing_head_ *head, unsigned note)
-{
-    if (RT_TIMING_TIMED_(__atomic_load_n(&head->gate, __ATOMIC_RELAXED) != note))
-        return 0;
-    int taken;
-    __asm__ __volatile__("sub {%2, (%1)|[%1], %2}"
-                         : "=@ccz"(taken)
-                         : "r"(head), "r"(note)
-                         : "memory");
-    if (__builtin_expect(!taken, 0))
-        __asm__ __volatile__("add {%1, (%0)|[%0], %1}" : : "r"(head), "r"(note) : "cc", "memory");
-    return taken;
-}
-
-RT_TIMING_INLINE_ void rt_timing_push_(int index)
-{
-    if (!rt_timing_leave_note_(rt_timing_own_head_(), index))
-        rt_timing_push(index);
-}
-
-RT_TIMING_INLINE_ void rt_timing_pop_(int index)
-{
-    if (!rt_timing_take_note_(rt_timing_own_head_(), rt_timing_note_for_(index)))
-        rt_timing_pop(index);
-}
-
-#define rt_timing_push(index) rt_timing_push_(index)
-#define rt_timing_pop(index) rt_timing_pop_(index)
-
-/* A scope remembers its entry depth, or below zero the stack's height in bytes. */
-RT_TIMING_INLINE_ int rt_timing_enter_scope_(int index, const rt_timing_location *where)
-{
-    struct rt_timing_head_ *head = rt_timing_own_head_();
-    int height = (int)(head->top - head->bottom);
-    return rt_timing_leave_note_(head, index) ? ~height : rt_timing_push_at(index, where);
-}
-
-RT_TIMING_INLINE_ void rt_timing_leave_scope_(const int *entry)
-{
-    if (RT_TIMING_TIMED_(*entry >= 0)) {
-        rt_timing_unwind(*entry);
-        return;
-    }
-    struct rt_timing_head_ *head = rt_timing_own_head_();
-    unsigned note = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
-    if (RT_TIMING_TIMED_((note & 0xff) != RT_TIMING_NOTE_ || head->top - head->bottom != ~*entry ||
-                         !rt_timing_take_note_(head, note)))
-        rt_timing_leave_(*entry);
-}
-
-#else
-
-#define rt_timing_enter_scope_(index, where) rt_timing_push_at(index, where)
-
-#ifdef __GNUC__
-__attribute__((unused))
-#endif
-static inline void
-rt_timing_leave_scope_(const int *entry)
-{
-    rt_timing_unwind(*entry);
-}
-
-#endif
+RT_TIMING_PROBE int rt_timing_scope_begin_(int index, const rt_timing_location *where, void *scope);
+RT_TIMING_PROBE void rt_timing_scope_end_(void *scope, int may_suspend);
 
 #ifdef __cplusplus
 }
@@ -751,30 +642,58 @@ rt_timing_leave_scope_(const int *entry)
 #define RT_TIMING_COUNTER_ADD(counter, amount) rt_timing_counter_add(counter, amount)
 #define RT_TIMING_GAUGE_SET(gauge, value) rt_timing_gauge_set(gauge, value)
 
-/* A zone until the end of the scope, which restores its entry depth. */
+/* A zone until the end of the scope. Zones that were opened inside it and left open end with it. */
 #define RT_TIMING_ZONE(index) RT_TIMING_ZONE_EXPAND_(index, __COUNTER__)
 #define RT_TIMING_ZONE_EXPAND_(index, id) RT_TIMING_ZONE_AT_(index, id)
 #define RT_TIMING_ZONE_AT_(index, id)                                                      \
     static const rt_timing_location rt_timing_where_##id = {__FILE__, __func__, __LINE__}; \
-    RT_TIMING_SCOPE_(rt_timing_zone_##id, rt_timing_enter_scope_(index, &rt_timing_where_##id))
+    RT_TIMING_SCOPE_(rt_timing_zone_##id, index, &rt_timing_where_##id)
 
 #ifdef __cplusplus
-struct rt_timing_scope_ {
-    int depth;
-    explicit rt_timing_scope_(int entry_depth) : depth(entry_depth)
-    {
-    }
-    rt_timing_scope_(const rt_timing_scope_ &) = delete;
-    rt_timing_scope_ &operator=(const rt_timing_scope_ &) = delete;
-    ~rt_timing_scope_()
-    {
-        rt_timing_leave_scope_(&depth);
-    }
-};
-#define RT_TIMING_SCOPE_(name, depth) const rt_timing_scope_ name(depth)
+
+#if defined(__cpp_impl_coroutine) || defined(__cpp_coroutines)
+#define RT_TIMING_MAY_SUSPEND_ 1
 #else
-#define RT_TIMING_SCOPE_(name, depth) \
-    const int name __attribute__((cleanup(rt_timing_leave_scope_), unused)) = (depth)
+#define RT_TIMING_MAY_SUSPEND_ 0
+#endif
+
+/* It is a template so that files with and without coroutines each get their own. */
+extern "C++" {
+template <int may_suspend> class rt_timing_zone_scope_
+{
+  public:
+    rt_timing_zone_scope_(int timer, const rt_timing_location *where)
+    {
+        state = rt_timing_scope_begin_(timer, where, &state);
+    }
+    ~rt_timing_zone_scope_()
+    {
+        rt_timing_scope_end_(&state, may_suspend);
+    }
+
+  private:
+    rt_timing_zone_scope_(const rt_timing_zone_scope_ &);
+    rt_timing_zone_scope_ &operator=(const rt_timing_zone_scope_ &);
+    int state;
+};
+}
+#define RT_TIMING_SCOPE_(name, index, where) \
+    rt_timing_zone_scope_<RT_TIMING_MAY_SUSPEND_> name(index, where)
+
+#else
+
+#ifdef __GNUC__
+__attribute__((unused))
+#endif
+static inline void
+rt_timing_end_c_scope_(int *scope)
+{
+    rt_timing_scope_end_(scope, 0);
+}
+#define RT_TIMING_SCOPE_(name, index, where)                            \
+    int name __attribute__((cleanup(rt_timing_end_c_scope_), unused)) = \
+        rt_timing_scope_begin_(index, where, &name)
+
 #endif
 
 #else

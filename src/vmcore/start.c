@@ -1,66 +1,33 @@
-#include "start.h"
-
+/* The library's life in a process: load, first use, fork and exit. This file wires the layers
+ * together.
+ *
+ * The first use may be a probe under the lock of the host's allocator, so starting never allocates.
+ * What the settings need of malloc or of a thread is prepared at load. It is prepared again after
+ * the first use, for a host that has set them itself. */
 #include "backend/builtin.h"
 #include "base/setting.h"
 #include "base/text.h"
+#include "collect/capture.h"
 #include "collect/take.h"
 #include "output/output.h"
-#include "probe/counter.h"
-#include "probe/record.h"
+#include "probe/first-use.h"
 #include "probe/selection.h"
-#include "probe/timeline.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-static pthread_once_t start_once = PTHREAD_ONCE_INIT;
-static atomic_bool start_done;
-static rtt_cell start_wall_ns;
-static atomic_uint start_columns;
-
-int64_t rtt_start_time(void)
-{
-    return RTT_PEEK(start_wall_ns);
-}
-
-unsigned rtt_columns(void)
-{
-    return RTT_GET(start_columns);
-}
-
-/* Turns on those that the system can measure, and returns whether that is all of them. */
-static bool start_add_columns(unsigned wanted)
-{
-    struct rtt_usage usage;
-    unsigned columns = rtt_read_usage(&usage) ? wanted : wanted & ~RT_TIMING_COLUMN_USER_SYSTEM;
-    atomic_fetch_or(&start_columns, columns);
-    if (columns & RT_TIMING_COLUMN_USER_SYSTEM)
-        rtt_add_to_every_mode(RTT_MODE_USAGE);
-    return columns == wanted;
-}
-
-int rt_timing_columns(unsigned columns)
-{
-    if (columns >= 2 * RT_TIMING_COLUMN_BYTES)
-        return rtt_fail(EINVAL);
-    rtt_lock_registry();
-    bool has_all = start_add_columns(columns);
-    rtt_unlock_registry();
-    return has_all ? 0 : rtt_fail(ENOTSUP);
-}
+static atomic_bool start_has_account, start_is_loaded, start_is_done, start_is_prepared;
+static atomic_bool start_has_late_handler;
 
 int rt_timing_set_clock(rt_timing_clock read)
 {
     if (!read)
         return rtt_fail(EINVAL);
-    rtt_lock_snapshots(); /* A periodic report may be reading the clock already. */
-    bool too_late = rtt_records() != NULL;
-    if (!too_late) {
-        rtt_source_inject(read);
-        RTT_PUT(start_wall_ns, rtt_source_wall_time());
-    }
-    rtt_unlock_snapshots();
-    return too_late ? rtt_fail(EBUSY) : 0;
+    rtt_start();
+    if (rtt_records())
+        return rtt_fail(EBUSY);
+    rtt_source_inject(read);
+    rtt_begin_account();
+    return 0;
 }
 
 static void start_read_columns(const char *list)
@@ -68,10 +35,10 @@ static void start_read_columns(const char *list)
     for (size_t length; list && *list; list += length + (list[length] != '\0')) {
         length = strcspn(list, ",; \t\r\n");
         if (rtt_spells(list, length, "user-system")) {
-            if (!start_add_columns(RT_TIMING_COLUMN_USER_SYSTEM))
+            if (!rtt_add_columns(RT_TIMING_COLUMN_USER_SYSTEM))
                 rtt_warn("RT_TIMING_COLUMNS: this system cannot tell user time from system time");
         } else if (rtt_spells(list, length, "bytes"))
-            start_add_columns(RT_TIMING_COLUMN_BYTES);
+            rtt_add_columns(RT_TIMING_COLUMN_BYTES);
         else if (length > 0)
             rtt_warn("RT_TIMING_COLUMNS: \"%.*s\" is not user-system or bytes", (int)length, list);
     }
@@ -109,63 +76,113 @@ static void start_read_settings(void)
                  error == ENOMEM ? "out of memory" : "the limit is 67108864 events");
 }
 
-/* No lock is taken before a fork, which might come from a signal handler. What the locks guard is
- * whole at every moment, so the child only needs them released. */
+static void start_prepare(void)
+{
+    int saved = errno;
+    rtt_backends_prepare();
+    rtt_output_prepare();
+    errno = saved;
+}
+
 static void start_in_child(void)
 {
     int saved = errno;
-    pthread_mutex_init(&rtt_registry_lock, NULL);
-    RTT_PUT(start_wall_ns, rtt_source_wall_time());
-    rtt_problems_clear();
     rtt_snapshots_forked();
-    rtt_counters_forked();
-    rtt_timeline_forked();
-    rtt_records_forked();
+    if (RTT_PEEK(start_is_done)) {
+        rtt_problems_clear();
+        rtt_counters_forked();
+        rtt_timeline_empty();
+        rtt_threads_forked();
+    }
     rtt_output_forked();
+    RTT_PUT(start_is_prepared, false);
     errno = saved;
+}
+
+/* No lock is taken before a fork, which might come from a signal handler. What the lock guards is
+ * whole at every moment, so the child only needs it released.
+ *
+ * The rest is better done after the fork handlers that the host has by its first use, as one may
+ * restart its injected clock. But a probe cannot add a handler, so this one stands in until then.
+ */
+static void start_early_in_child(void)
+{
+    rtt_reset_lock();
+    if (!RTT_PEEK(start_has_late_handler))
+        start_in_child();
+}
+
+/* At load, or at a first use that comes before that. */
+static void start_account(void)
+{
+    if (atomic_exchange(&start_has_account, true))
+        return;
+    rtt_begin_account();
+    rtt_threads_start();
 }
 
 __attribute__((constructor(101))) static void start_at_load(void)
 {
-    if (RTT_GET(start_wall_ns) == 0 && !rtt_source.custom)
-        RTT_PUT(start_wall_ns, rtt_read_system_clock(RTT_WALL_CLOCK));
+    start_account();
+    rtt_call_after_fork(start_early_in_child);
+    start_prepare();
+    RTT_PUT(start_is_loaded, true);
 }
 
-static void start_core(void)
+/* False for a call that the start itself has led to. */
+static bool start_once(void)
 {
-    start_at_load();
-    rtt_add_cacao_table();
-    start_read_settings();
-    rtt_records_start();
-    pthread_atfork(NULL, NULL, start_in_child);
+    if (RTT_PEEK(start_is_done))
+        return true;
+    if (rtt_holds_lock())
+        return false;
+    int saved = errno;
+    rtt_lock();
+    if (!RTT_GET(start_is_done)) {
+        start_account();
+        rtt_add_cacao_table();
+        start_read_settings();
+        rtt_backends_start();
+        rtt_output_start();
+        RTT_PUT(start_is_done, true);
+    }
+    rtt_unlock();
+    errno = saved;
+    return true;
 }
 
 void rtt_start(void)
 {
-    if (RTT_LIKELY(RTT_PEEK(start_done)))
+    if (RTT_LIKELY(RTT_PEEK(start_is_prepared)) || !start_once() || !RTT_PEEK(start_is_loaded) ||
+        atomic_exchange(&start_is_prepared, true))
         return;
-    int saved = errno;
-    /* A probe from a signal handler or from the host's malloc must not wait for its own thread. */
-    struct rtt_record *record = rtt_suspend_probes();
-    pthread_once(&start_once, start_core);
-    rtt_resume_probes(record);
-    if (!atomic_exchange(&start_done, true)) {
-        rtt_lock_registry();
-        rtt_backends_start();
-        rtt_output_start();
-        rtt_unlock_registry();
-        rtt_backends_prepare();
-        rtt_output_prepare();
+    if (!RTT_GET(start_has_late_handler)) {
+        rtt_call_after_fork(start_in_child);
+        RTT_PUT(start_has_late_handler, true);
     }
-    errno = saved;
+    start_prepare();
+}
+
+/* A host that sets the variables itself and then only probes would never get its reports. So the
+ * first probe prepares too, unless it may be inside the host's own allocator. */
+bool rtt_start_in_probe(void)
+{
+    if (RTT_PEEK(start_is_done))
+        return true;
+    if (!start_once())
+        return false;
+    if (RTT_PEEK(start_is_loaded) && rtt_malloc_is_the_systems())
+        start_prepare();
+    return true;
 }
 
 /* The lowest priority runs last, after the host's atexit handlers and destructors. */
 __attribute__((destructor(101))) static void start_at_exit(void)
 {
-    if (!RTT_PEEK(start_done))
-        return;
-    rtt_warn_of_unknown_names();
+    char message[RTT_SELECTION_MESSAGE_BYTES];
+    if (rtt_describe_unknown_names(message))
+        rtt_warn("%s", message);
     rtt_output_finish();
-    rtt_records_finish();
+    /* If the library is being unloaded, threads that end later must not call into it. */
+    rtt_stop_watching_threads();
 }

@@ -151,6 +151,7 @@ START_TEST(samples_give_exact_counts_and_a_marked_estimate)
         int64_t begin = rt_timing_sample_begin();
         run_for(ms);
         rt_timing_sample_end(RT_TIMING_NEW_OBJECT, begin);
+        run_for(99 * ms);
         rt_timing_sample_skip(RT_TIMING_NEW_OBJECT, 99);
     }
     zone_for(RT_TIMING_NEW_OBJECT, 50);

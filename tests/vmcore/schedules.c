@@ -22,7 +22,7 @@ struct stack {
 
 static struct {
     struct {
-        int64_t count, total, self, table, wall;
+        int64_t count, total, self, table, wall, table_wall;
     } rows[TIMERS];
     int64_t unattributed, misuses;
     bool disabled[TIMERS];
@@ -54,6 +54,7 @@ static void pass_time(int64_t cpu, int64_t waiting)
         model.rows[timer].total += (open[timer] + watched) * cpu;
         model.rows[timer].wall += (open[timer] + watched) * (cpu + waiting);
         model.rows[timer].table += (in_table[timer] + watched) * cpu;
+        model.rows[timer].table_wall += in_table[timer] * (cpu + waiting);
     }
     run_for(cpu);
     wait_for(waiting);
@@ -111,11 +112,21 @@ static void compare(void)
     look();
     for (int timer = 0; timer < TIMERS; timer++) {
         const rt_timing_timer_stats *got = row(table[timer].name);
-        bool same = got->count == model.rows[timer].count &&
-                    (!faked || (got->total_ns == model.rows[timer].total * MS &&
+        int64_t count = model.rows[timer].count, total = model.rows[timer].total;
+        int64_t wall = model.rows[timer].wall;
+        /* A total that has never been open is the sum of its rows, in an unknown number of runs. */
+        if (count == 0 && wall == 0 && model.rows[timer].table_wall > 0) {
+            count = RT_TIMING_UNKNOWN;
+            total = model.rows[timer].table;
+            wall = model.rows[timer].table_wall;
+        }
+        bool same = faked ? got->count == count && got->total_ns == total * MS &&
                                 got->self_ns == model.rows[timer].self * MS &&
                                 got->table_ns == model.rows[timer].table * MS &&
-                                got->wall_ns == model.rows[timer].wall * MS));
+                                got->wall_ns == wall * MS
+                          : got->count == model.rows[timer].count ||
+                                (got->count == RT_TIMING_UNKNOWN && model.rows[timer].count == 0 &&
+                                 table[timer].total < 0);
         if (!same)
             ck_abort_msg("%s differs from the model", got->name);
     }

@@ -13,11 +13,22 @@
 #define RTT_PUT(object, value) atomic_store_explicit(&(object), value, memory_order_release)
 #define RTT_PEEK(object) atomic_load_explicit(&(object), memory_order_acquire)
 
+/* The stores before this are made before those after it, as a signal handler or a fork sees them.
+ */
+#define RTT_IN_ORDER() atomic_signal_fence(memory_order_seq_cst)
+
 typedef _Atomic int64_t rtt_cell;
 
 RTT_INLINE void rtt_bump(rtt_cell *cell, int64_t amount)
 {
     RTT_PUT(*cell, (int64_t)((uint64_t)RTT_GET(*cell) + (uint64_t)amount));
+}
+
+/* Adds figures that are not negative, and stops at the largest instead of wrapping. */
+RTT_INLINE int64_t rtt_capped_sum(int64_t a, int64_t b)
+{
+    int64_t sum;
+    return RTT_UNLIKELY(__builtin_add_overflow(a, b, &sum)) ? INT64_MAX : sum;
 }
 
 RTT_INLINE void rtt_raise(rtt_cell *cell, int64_t value)

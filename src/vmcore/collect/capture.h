@@ -1,34 +1,48 @@
 /* A capture is a copy of the records' figures, made while their threads run on. Turning it into a
- * snapshot is a separate step, which a measurement puts off until its end. */
+ * snapshot is a separate step, which a measurement puts off until its end. The caller of all of
+ * these has deferred its signals. */
 #ifndef RTT_CAPTURE_H
 #define RTT_CAPTURE_H
 
-#include "probe/row.h"
+#include "probe/record.h"
+#include "snapshot/snapshot.h"
+
+/* CPU time, and waiting. */
+struct rtt_times {
+    int64_t cpu_ns, wait_ns;
+};
+
+/* In place of a captured node's parent. */
+enum { RTT_IS_ROOT = -1, RTT_IS_SPILL_NODE = -2 };
 
 /* A node of some record's tree. Each comes after its parent. */
 struct rtt_captured_node {
-    int parent; /* -1 for a root */
-    int timer, holder, previous_holder;
-    bool outermost, spilled;
-    int64_t count, longest_ns;
+    int parent;
+    int timer, holder, holder_above;
+    bool is_outermost;
+    int64_t count, skipped, longest_ns;
     int64_t self[RTT_CHARGES];
-    int64_t folded_ns, folded_wait_ns, folded_count;
+    int64_t estimated_ns, error_ns; /* the estimate is a part of its own CPU time */
+    struct rtt_times folded;
+    int64_t folded_count;
 };
 
 /* A row of some record. */
 struct rtt_captured_row {
     int timer;
     unsigned unknown;
-    int64_t count, cpu_ns, wall_ns, longest_ns, estimated_ns, probes;
-    int64_t spilled_self[RTT_CHARGES];
-    int64_t spilled_count, spilled_ns, spilled_wait_ns, spilled_held_ns;
+    int64_t count, cpu_ns, wall_ns, longest_ns, probes;
+    struct rtt_times spilled_total, spilled_held;
+    int64_t estimated_ns, error_ns; /* not yet a part of cpu_ns */
+    int enclosure;                  /* the node whose time the estimate may not exceed */
+    int64_t subject_floor_ns;
     rt_timing_histogram *histogram; /* or NULL */
 };
 
 struct rtt_capture {
     /* Has all that does not refer to timers. */
     rt_timing_snapshot *snapshot;
-    /* Has only subjects, whose timers are indexes and not yet positions. */
+    /* Has only subjects, whose timers are indexes and not yet positions; or NULL. */
     rt_timing_snapshot *subjects;
 
     struct rtt_captured_node *nodes;
@@ -40,9 +54,42 @@ struct rtt_capture {
 bool rtt_capture(struct rtt_capture *capture, const struct rtt_record *only);
 void rtt_capture_free(struct rtt_capture *capture);
 
-bool rtt_capture_feeds_cacao(const struct rtt_capture *capture);
+/* The process's account begins now. */
+void rtt_begin_account(void);
 
-/* Frees the capture and gives its snapshot, with the timers from `first_timer` on, or NULL. */
-rt_timing_snapshot *rtt_derive(struct rtt_capture *capture, int first_timer);
+/* The timers that a snapshot is to have: `count` indexes in rising order, or with no `indexes`
+ * those from `first` on. They include all that the capture has fed, and the totals of those. */
+struct rtt_timer_set {
+    int first, count;
+    int *indexes;
+};
+
+/* All the host's timers, and the CACAO rows too if the capture has fed one. */
+struct rtt_timer_set rtt_all_timers(const struct rtt_capture *capture);
+
+/* derive.c: frees the capture and gives its snapshot, untrimmed, or NULL. */
+rt_timing_snapshot *rtt_derive(struct rtt_capture *capture, const struct rtt_timer_set *timers,
+                               bool with_paths);
+
+/* derive.c: the figures of a timer that has not run. */
+rt_timing_timer_stats rtt_idle_timer(int index);
+
+/* estimate.c: moves the estimates of a record's sampled nodes into their own times. The nodes are
+ * the capture's last, from `root` on. */
+void rtt_read_estimate(const struct rtt_node *node, struct rtt_captured_node *copy);
+void rtt_place_estimates(struct rtt_capture *capture, size_t root);
+void rtt_read_host_samples(const struct rtt_host_samples *samples, struct rtt_captured_row *copy);
+
+/* lists.c: each adds its part to a snapshot, and gives false when memory runs out. */
+bool rtt_collect_subjects(struct rtt_capture *capture, const struct rtt_subject_table *table,
+                          struct rtt_captured_row *copy);
+bool rtt_collect_tasks(rt_timing_snapshot *snapshot, const struct rtt_task_table *table);
+bool rtt_collect_past_threads(rt_timing_snapshot *snapshot);
+bool rtt_collect_counters(rt_timing_snapshot *snapshot, const struct rtt_record *only);
+bool rtt_collect_problems(rt_timing_snapshot *snapshot);
+bool rtt_add_problem(rt_timing_snapshot *snapshot, enum rtt_problem_kind kind, int64_t count);
+
+/* events.c: adds the timeline, as of the snapshot's taken_ns. */
+bool rtt_collect_events(rt_timing_snapshot *snapshot, int first_timer);
 
 #endif

@@ -1,81 +1,47 @@
-/* Snapshots of the running process, the reset, and measurements. */
+/* Snapshots of the running process, and the reset. Any number of threads may be in here at once. */
 #include "collect/take.h"
 
 #include "collect/capture.h"
-#include "probe/counter.h"
 #include "probe/selection.h"
-#include "probe/timeline.h"
-#include "start.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-enum { TAKE_MAX_COLLECTORS = 8 };
-
-struct rt_timing_measurement {
-    struct rtt_capture begin;
-    const struct rtt_record *record; /* NULL for the whole process */
-    unsigned forks;
+/* A reset's snapshot. Other threads may still be reading an earlier one, so those are freed only by
+ * a reset that finds no thread reading. */
+struct take_baseline {
+    rt_timing_snapshot *snapshot;
+    struct take_baseline *earlier;
 };
 
-/* Guards the rest, and is held while the collectors run. */
-static pthread_mutex_t take_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct take_collector {
-    void (*collect)(void *data);
-    void *data;
-} take_collectors[TAKE_MAX_COLLECTORS];
-static rt_timing_snapshot *take_baseline; /* as of the last reset */
-static unsigned take_forks;
+static struct take_baseline *_Atomic take_baseline;
+static atomic_int take_readers;
+static atomic_uint take_forks;
 
-void rtt_lock_snapshots(void)
-{
-    rtt_start();
-    pthread_mutex_lock(&take_lock);
-}
+/* How much a snapshot has. */
+enum take_extent { TAKE_CACAO_TABLE, TAKE_SUMS, TAKE_ALL };
 
-void rtt_unlock_snapshots(void)
-{
-    pthread_mutex_unlock(&take_lock);
-}
-
-int rt_timing_on_snapshot(void (*collect)(void *data), void *data)
-{
-    bool done = !collect;
-    rtt_lock_snapshots();
-    for (struct take_collector *it = take_collectors; it < take_collectors + TAKE_MAX_COLLECTORS;
-         it++) {
-        if (!collect && it->data == data) {
-            it->collect = NULL;
-        } else if (!done && !it->collect) {
-            it->data = data;
-            atomic_signal_fence(memory_order_release); /* Another thread may fork here. */
-            it->collect = collect;
-            done = true;
-        }
-    }
-    rtt_unlock_snapshots();
-    return done ? 0 : rtt_fail(ENOSPC);
-}
-
-static void take_lock_and_collect(void)
-{
-    rtt_lock_snapshots();
-    for (int i = 0; i < TAKE_MAX_COLLECTORS; i++)
-        if (take_collectors[i].collect)
-            take_collectors[i].collect(take_collectors[i].data);
-}
-
-static rt_timing_snapshot *take_since_start(bool with_cacao_rows, bool with_timeline)
+static rt_timing_snapshot *take_since_start(enum take_extent extent)
 {
     struct rtt_capture capture;
     if (!rtt_capture(&capture, NULL))
         return NULL;
-    int first_timer = with_cacao_rows || rtt_capture_feeds_cacao(&capture) ? 0 : RT_TIMING_N;
-    rt_timing_snapshot *snapshot = rtt_derive(&capture, first_timer);
-    if (!snapshot || !with_timeline || rtt_timeline_collect(snapshot, first_timer))
+    struct rtt_timer_set timers = extent == TAKE_CACAO_TABLE
+                                      ? (struct rtt_timer_set){0, rtt_timer_count(), NULL}
+                                      : rtt_all_timers(&capture);
+    rt_timing_snapshot *snapshot = rtt_derive(&capture, &timers, extent != TAKE_CACAO_TABLE);
+    if (!snapshot || extent != TAKE_ALL || RTT_MINIMAL ||
+        rtt_collect_events(snapshot, timers.first))
         return snapshot;
-    rt_timing_snapshot_free(snapshot);
+    rtt_snapshot_free(snapshot);
     return NULL;
+}
+
+static bool take_add_problem(rt_timing_snapshot *snapshot, const char *kind, const char *message)
+{
+    rt_timing_problem *problem = rtt_snapshot_problem(snapshot, kind, message);
+    if (problem)
+        problem->count = 1;
+    return problem != NULL;
 }
 
 /* Overlap on one stack is caught as it happens. This finds it among stamps and added times. */
@@ -92,46 +58,59 @@ static bool take_check_phases(rt_timing_snapshot *snapshot)
     snprintf(message, sizeof message,
              "the phases add up to %lld usec, more than the whole run's %lld",
              (long long)(phases_ns / 1000), (long long)(whole_ns / 1000));
-    rt_timing_problem *problem = rtt_snapshot_problem(snapshot, "phases-exceed-whole", message);
-    if (problem)
-        problem->count = 1;
-    return problem != NULL;
+    return take_add_problem(snapshot, "phases-exceed-whole", message);
+}
+
+static RTT_NOINLINE bool take_check_names(rt_timing_snapshot *snapshot)
+{
+    char message[RTT_SELECTION_MESSAGE_BYTES];
+    return !rtt_describe_unknown_names(message) ||
+           take_add_problem(snapshot, "unknown-name", message);
 }
 
 /* Frees `snapshot`. Unlike in a measurement, a gauge keeps showing its level. */
-static rt_timing_snapshot *take_less_baseline(rt_timing_snapshot *snapshot)
+static rt_timing_snapshot *take_less_baseline(rt_timing_snapshot *snapshot,
+                                              const rt_timing_snapshot *baseline)
 {
-    rt_timing_snapshot *change = rt_timing_snapshot_subtract(snapshot, take_baseline);
+    rt_timing_snapshot *change = rtt_snapshot_subtract(snapshot, baseline);
     for (int i = 0; change && i < change->counter_count; i++)
         if (change->counters[i].is_gauge)
             change->counters[i].value = snapshot->counters[i].value;
-    rt_timing_snapshot_free(snapshot);
+    rtt_snapshot_free(snapshot);
     return change;
 }
 
-static rt_timing_snapshot *take_snapshot(bool with_cacao_rows, bool with_timeline)
+static rt_timing_snapshot *take_snapshot(enum take_extent extent)
 {
-    take_lock_and_collect();
-    rt_timing_snapshot *snapshot = take_since_start(with_cacao_rows, with_timeline);
-    if (snapshot && take_baseline)
-        snapshot = take_less_baseline(snapshot);
-    rtt_unlock_snapshots();
-    if (snapshot && rtt_snapshot_trim(snapshot) && take_check_phases(snapshot) &&
-        rtt_unknown_names_collect(snapshot))
-        return snapshot;
-    rt_timing_snapshot_free(snapshot);
-    errno = ENOMEM;
-    return NULL;
+    bool has_callbacks = rtt_run_callbacks();
+    struct rtt_signal_mask mask;
+    rtt_defer_signals(&mask);
+    atomic_fetch_add(&take_readers, 1);
+    const struct take_baseline *baseline = atomic_load(&take_baseline);
+    rt_timing_snapshot *snapshot = take_since_start(extent);
+    if (snapshot && baseline)
+        snapshot = take_less_baseline(snapshot, baseline->snapshot);
+    atomic_fetch_sub(&take_readers, 1);
+    if (!snapshot || !rtt_snapshot_trim(snapshot) || !take_check_phases(snapshot) ||
+        !take_check_names(snapshot) ||
+        (!has_callbacks && !rtt_add_problem(snapshot, RTT_CALLBACKS_SKIPPED, 1))) {
+        rtt_snapshot_free(snapshot);
+        snapshot = NULL;
+    }
+    rtt_restore_signals(&mask);
+    if (!snapshot)
+        errno = ENOMEM;
+    return snapshot;
 }
 
 rt_timing_snapshot *rt_timing_snapshot_take(void)
 {
-    return take_snapshot(false, true);
+    return take_snapshot(TAKE_ALL);
 }
 
-rt_timing_snapshot *rtt_take_with_cacao_rows(void)
+rt_timing_snapshot *rtt_take_for_cacao_table(void)
 {
-    return take_snapshot(true, false);
+    return take_snapshot(TAKE_CACAO_TABLE);
 }
 
 /* A maximum cannot be subtracted, so these are the only cells that two threads write. At worst a
@@ -139,97 +118,63 @@ rt_timing_snapshot *rtt_take_with_cacao_rows(void)
 static void take_forget_longest_runs(rt_timing_snapshot *baseline)
 {
     for (struct rtt_record *record = rtt_records(); record; record = record->next) {
-        for (struct rtt_node *node = &record->root; node; node = RTT_PEEK(node->next))
+        for (struct rtt_node *node = RTT_PEEK(record->tree.newest); node; node = node->older)
             RTT_PUT(node->longest_ns, 0);
-        struct rtt_row *row;
-        for (int timer = -1; (row = rtt_next_row(record, &timer));)
+        for (struct rtt_row *row = RTT_PEEK(record->rows.newest); row; row = row->older)
             RTT_PUT(row->longest_ns, 0);
     }
     for (int i = 0; i < baseline->timer_count; i++)
         baseline->timers[i].longest_ns = 0;
 }
 
+static void take_replace_baseline(struct take_baseline *baseline)
+{
+    rtt_lock();
+    baseline->earlier = RTT_GET(take_baseline);
+    atomic_store(&take_baseline, baseline);
+    struct take_baseline *unread = atomic_load(&take_readers) == 0 ? baseline->earlier : NULL;
+    if (unread)
+        baseline->earlier = NULL;
+    rtt_unlock();
+    while (unread) {
+        struct take_baseline *earlier = unread->earlier;
+        rtt_snapshot_free(unread->snapshot);
+        free(unread);
+        unread = earlier;
+    }
+}
+
 int rt_timing_reset(void)
 {
-    take_lock_and_collect();
-    rt_timing_snapshot *baseline = take_since_start(false, false);
-    if (baseline) {
-        take_forget_longest_runs(baseline);
+    if (!rtt_run_callbacks())
+        rtt_warn("the reset leaves out the on_snapshot callbacks, which are in use");
+    struct rtt_signal_mask mask;
+    rtt_defer_signals(&mask);
+    rtt_timeline_empty();
+    struct take_baseline *baseline = malloc(sizeof *baseline);
+    bool ok = baseline && (baseline->snapshot = take_since_start(TAKE_SUMS));
+    if (ok) {
+        take_forget_longest_runs(baseline->snapshot);
         rtt_forget_peaks();
-        rt_timing_snapshot_free(take_baseline);
-        take_baseline = baseline;
+        take_replace_baseline(baseline);
+    } else {
+        free(baseline);
     }
-    rtt_unlock_snapshots();
-    return baseline ? 0 : rtt_fail(ENOMEM);
+    rtt_restore_signals(&mask);
+    return ok ? 0 : rtt_fail(ENOMEM);
 }
 
-/* The parent's baseline is not freed: another thread may have been replacing it. */
+unsigned rtt_forks(void)
+{
+    return RTT_GET(take_forks);
+}
+
+/* The parent's baseline is not freed, since the child's malloc may not be ready yet. */
 void rtt_snapshots_forked(void)
 {
-    pthread_mutex_init(&take_lock, NULL);
-    take_baseline = NULL;
-    take_forks++;
-}
-
-static bool take_capture(struct rtt_capture *capture, const struct rtt_record *only)
-{
-    if (only)
-        return rtt_capture(capture, only);
-    take_lock_and_collect();
-    rtt_unlock_snapshots();
-    return rtt_capture(capture, NULL);
-}
-
-rt_timing_measurement *rt_timing_measure_begin(enum rt_timing_scope scope)
-{
-    struct rtt_record *record = rtt_enter();
-    if (record)
-        rtt_leave(record);
-    rt_timing_measurement *measurement = record ? malloc(sizeof *measurement) : NULL;
-    if (measurement) {
-        measurement->record = scope == RT_TIMING_PROCESS ? NULL : record;
-        measurement->forks = take_forks;
-        if (take_capture(&measurement->begin, measurement->record))
-            return measurement;
-    }
-    free(measurement);
-    errno = ENOMEM;
-    return NULL;
-}
-
-/* A thread that makes its first probe during a measurement brings all its earlier time along. */
-static void take_trim_newcomers(rt_timing_totals *totals)
-{
-    int64_t excess_ns = totals->cpu_ns - totals->process_cpu_ns;
-    if (totals->process_cpu_ns < 0 || rtt_source.counts_wall ||
-        excess_ns > totals->unattributed_ns || excess_ns <= totals->process_cpu_ns / 10)
-        return;
-    totals->cpu_ns -= excess_ns;
-    totals->unattributed_ns -= excess_ns;
-}
-
-rt_timing_snapshot *rt_timing_measure_end(rt_timing_measurement *measurement)
-{
-    if (!measurement)
-        return NULL;
-    /* In a child, all that there is to measure came after the fork. */
-    bool forked = measurement->forks != take_forks;
-    struct rtt_capture end;
-    rt_timing_snapshot *earlier = NULL, *later = NULL, *change = NULL;
-    if (take_capture(&end, forked ? NULL : measurement->record)) {
-        int first_timer = rtt_capture_feeds_cacao(&end) ? 0 : RT_TIMING_N;
-        later = rtt_derive(&end, first_timer);
-        earlier = forked ? NULL : rtt_derive(&measurement->begin, first_timer);
-    }
-    if (later && (earlier || forked))
-        change = forked ? rtt_snapshot_copy(later) : rt_timing_snapshot_subtract(later, earlier);
-    rt_timing_snapshot_free(earlier);
-    rt_timing_snapshot_free(later);
-    rtt_capture_free(&measurement->begin);
-    free(measurement);
-    if (change)
-        take_trim_newcomers(&change->totals);
-    else
-        errno = ENOMEM;
-    return change;
+    RTT_PUT(take_baseline, NULL);
+    RTT_PUT(take_readers, 0);
+    atomic_fetch_add(&take_forks, 1);
+    rtt_begin_account();
+    rtt_callbacks_forked();
 }

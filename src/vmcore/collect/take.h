@@ -3,13 +3,21 @@
 
 #include "rt-timing.h"
 
-/* As rt_timing_snapshot_take, with the CACAO rows whether or not they have been fed. */
-rt_timing_snapshot *rtt_take_with_cacao_rows(void);
+#include <stdbool.h>
 
-/* Keeps snapshots of the process from being taken. Comes before the registry's lock. */
-void rtt_lock_snapshots(void);
-void rtt_unlock_snapshots(void);
+/* A snapshot with no paths, subjects or timeline, and with the CACAO rows even if none was fed. */
+rt_timing_snapshot *rtt_take_for_cacao_table(void);
 
+/* callbacks.c: starts the library and runs the host's on_snapshot callbacks, unless another thread
+ * is stuck in one or the calling thread is inside one. Returns false if it had to leave them out.
+ */
+bool rtt_run_callbacks(void);
+
+/* Counts the forks that led to this process. */
+unsigned rtt_forks(void);
+
+/* In the child of a fork. */
 void rtt_snapshots_forked(void);
+void rtt_callbacks_forked(void);
 
 #endif

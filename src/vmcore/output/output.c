@@ -6,11 +6,11 @@
 #include "output/destination.h"
 #include "output/path.h"
 #include "output/trigger.h"
+#include "probe/first-use.h"
 #include "probe/problem.h"
 #include "probe/record.h"
 #include "probe/timeline.h"
 #include "report/format.h"
-#include "start.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -239,7 +239,8 @@ static void output_report_periodically(void)
 static bool output_has_timed_threads(void)
 {
     for (const struct rtt_record *record = rtt_records(); record; record = record->next)
-        if (RTT_GET(record->thread_id) && RTT_GET(record->thread) != rtt_this_thread())
+        if (RTT_GET(record->owner.id) && !RTT_GET(record->owner.has_ended) &&
+            RTT_GET(record->owner.thread) != rtt_this_thread())
             return true;
     return false;
 }

@@ -55,20 +55,14 @@ RTT_INLINE uint64_t rtt_read_counter(void)
 /* The counter's name, or NULL if its rate may vary or the cores may disagree. */
 const char *rtt_trusted_counter(void);
 
-/* The caller's place on the stack, which grows down. Unlike __builtin_frame_address, this needs no
- * frame pointer. */
+/* Of the function that these are inlined into: where on the stack it was called from, and the
+ * address that it returns to. The stack grows down. */
 RTT_INLINE uintptr_t rtt_stack_position(void)
 {
-    uintptr_t position;
-#if defined(__x86_64__)
-    __asm__ volatile("{mov %%rsp, %0|mov %0, rsp}" : "=r"(position));
-#elif defined(__aarch64__)
-    __asm__ volatile("mov %0, sp" : "=r"(position));
-#else
-    position = (uintptr_t)__builtin_frame_address(0);
-#endif
-    return position;
+    return (uintptr_t)__builtin_dwarf_cfa();
 }
+
+#define RTT_CALLER() __builtin_return_address(0)
 
 /* ---- Clocks ---- */
 
@@ -125,7 +119,7 @@ void rtt_system_thread_name(char name[16]);
 void rtt_begin_watching_threads(void (*ends)(void *data));
 void rtt_stop_watching_threads(void);
 
-/* False where that would need malloc. NULL for `data` ends the watch. From inside `ends`, this asks
+/* False where that would need malloc. From inside `ends`, this asks
  * for one more call, after the thread's other destructors have had a turn. */
 bool rtt_watch_this_thread(void *data);
 

@@ -95,7 +95,6 @@ bool rtt_is_on_signal_stack(void)
     return sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_ONSTACK;
 }
 
-static pthread_mutex_t unix_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uintptr_t unix_lock_holder;
 static struct rtt_signal_mask unix_lock_mask;
 
@@ -107,13 +106,19 @@ static RTT_NOINLINE void unix_touch_stack(void)
     room[0] = room[sizeof room - 1];
 }
 
+/* The lock is the holder's address alone, so that no instant lies between taking it and being known
+ * to have it. A thread that finds itself the holder has jumped out of a fault, and goes on. */
 void rtt_lock(void)
 {
     struct rtt_signal_mask mask;
     unix_touch_stack();
     rtt_defer_signals(&mask);
-    pthread_mutex_lock(&unix_lock);
-    unix_lock_holder = rtt_thread_address();
+    uintptr_t self = rtt_thread_address(), holder = 0;
+    for (int tries = 0;
+         !atomic_compare_exchange_weak(&unix_lock_holder, &holder, self) && holder != self;
+         holder = 0)
+        if (++tries > 1000)
+            rtt_sleep(20000);
     unix_lock_mask = mask;
 }
 
@@ -121,7 +126,6 @@ void rtt_unlock(void)
 {
     struct rtt_signal_mask mask = unix_lock_mask;
     unix_lock_holder = 0;
-    pthread_mutex_unlock(&unix_lock);
     rtt_restore_signals(&mask);
 }
 
@@ -133,7 +137,6 @@ bool rtt_holds_lock(void)
 void rtt_reset_lock(void)
 {
     unix_lock_holder = 0;
-    pthread_mutex_init(&unix_lock, NULL);
 }
 
 void rtt_call_after_fork(void (*in_child)(void))

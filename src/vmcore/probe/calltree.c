@@ -1,13 +1,10 @@
-/* The tree is bounded. A path that does not fit gets a spilled node, which lives only while its
- * zone is open. When that ends, the node's time goes to the rows of the timers that it counted for,
- * and to its parent as "folded", so the flat figures stay exact. */
 #include "probe/calltree.h"
 
-#include "probe/row.h"
+#include "probe/record.h"
 
 #include <errno.h>
 
-enum { CALLTREE_MAX_DEPTH = 128, CALLTREE_MAX_PATHS = 1 << 24 };
+enum { CALLTREE_FIRST_SLOTS = 256, CALLTREE_MAX_DEPTH = 128, CALLTREE_MAX_PATHS = 1 << 24 };
 
 static atomic_int calltree_path_limit = 4096;
 
@@ -19,14 +16,20 @@ int rt_timing_limit_paths(int paths)
     return 0;
 }
 
-void rtt_plant_tree(struct rtt_record *record, struct rtt_node **first_slots)
+bool rtt_plant_tree(struct rtt_record *record)
 {
-    record->slots = first_slots;
-    record->slot_mask = RTT_FIRST_SLOTS - 1;
-    record->last_node = &record->root;
-    RTT_PUT(record->root.timer, -1);
-    RTT_PUT(record->current, &record->root);
-    RTT_PUT(record->node_count, 1);
+    struct calltree_seed {
+        struct rtt_node root, *slots[CALLTREE_FIRST_SLOTS];
+    } *seed = rtt_record_alloc(record, sizeof *seed);
+    if (!seed)
+        return false;
+    seed->root.timer = -1;
+    record->tree = (struct rtt_tree){.current = &seed->root,
+                                     .slots = seed->slots,
+                                     .slot_mask = CALLTREE_FIRST_SLOTS - 1,
+                                     .root = &seed->root,
+                                     .newest = &seed->root};
+    return true;
 }
 
 static bool calltree_is_share_of(int timer, int total)
@@ -36,162 +39,138 @@ static bool calltree_is_share_of(int timer, int total)
     return timer == total;
 }
 
-/* Works out, once for the path, which figures its time counts for. */
-static void calltree_place(struct rtt_node *node, struct rtt_node *parent, int timer)
+static struct rtt_credit calltree_credit(const struct rtt_credit *parent, int timer)
 {
     int family = rtt_timer(timer)->family;
     uint64_t family_bit = (uint64_t)1 << family % 64;
-    int previous_holder = -1;
-    bool outermost = true;
-    for (const struct rtt_node *above = parent; outermost && above->open_families & family_bit;
-         above = RTT_GET(above->parent)) {
-        int other = RTT_GET(above->timer);
-        if (previous_holder < 0 && rtt_timer(other)->family == family)
-            previous_holder = RTT_GET(above->holder);
-        outermost = other != timer;
+    struct rtt_credit credit = {.above = parent,
+                                .families = parent->families | family_bit,
+                                .timer = timer,
+                                .holder_above = -1,
+                                .depth = parent->depth + 1,
+                                .is_outermost = true};
+    for (const struct rtt_credit *above = parent;
+         credit.is_outermost && above->families & family_bit; above = above->above) {
+        if (credit.holder_above < 0 && rtt_timer(above->timer)->family == family)
+            credit.holder_above = above->holder;
+        credit.is_outermost = above->timer != timer;
     }
     /* Opening a total again takes nothing from the row of it that is open. */
-    bool holds = previous_holder < 0 || !calltree_is_share_of(previous_holder, timer);
-    RTT_PUT(node->holder, holds ? timer : previous_holder);
-    RTT_PUT(node->previous_holder, previous_holder);
-    RTT_PUT(node->outermost, outermost);
-    RTT_PUT(node->timer, timer);
-    RTT_PUT(node->parent, parent);
-    node->depth = parent->depth + 1;
-    node->open_families = parent->open_families | family_bit;
+    bool holds = credit.holder_above < 0 || !calltree_is_share_of(credit.holder_above, timer);
+    credit.holder = holds ? timer : credit.holder_above;
+    return credit;
 }
 
-static void calltree_index(struct rtt_record *record, struct rtt_node *node)
+static void calltree_index(struct rtt_node **slots, unsigned mask, struct rtt_node *node)
 {
-    unsigned slot = RTT_GET(node->parent)->salt + (unsigned)RTT_GET(node->timer);
-    while (record->slots[slot & record->slot_mask])
-        slot += RTT_PROBE_STEP;
-    record->slots[slot & record->slot_mask] = node;
+    unsigned slot = node->parent->salt + (unsigned)node->timer;
+    while (slots[slot & mask])
+        slot += RTT_SLOT_STEP;
+    slots[slot & mask] = node;
 }
 
+/* A node that a jump keeps out of the slots is only made again, and snapshots add the two. */
 static bool calltree_grow_slots(struct rtt_record *record)
 {
-    size_t count = 2 * ((size_t)record->slot_mask + 1);
-    struct rtt_node **slots = rtt_record_alloc(record, count * sizeof *slots);
+    struct rtt_tree *tree = &record->tree;
+    unsigned mask = 2 * tree->slot_mask + 1;
+    struct rtt_node **slots = rtt_record_alloc(record, ((size_t)mask + 1) * sizeof *slots);
     if (!slots)
         return false;
-    record->slots = slots;
-    record->slot_mask = (unsigned)count - 1;
-    for (struct rtt_node *node = RTT_GET(record->root.next); node; node = RTT_GET(node->next))
-        calltree_index(record, node);
+    for (struct rtt_node *node = RTT_GET(tree->newest); node; node = node->older)
+        if (node->parent)
+            calltree_index(slots, mask, node);
+    RTT_IN_ORDER();
+    tree->slots = slots;
+    RTT_IN_ORDER();
+    tree->slot_mask = mask;
     return true;
 }
 
+/* With no parent, it is a spill node. */
 static struct rtt_node *calltree_add(struct rtt_record *record, struct rtt_node *parent, int timer)
 {
-    int id = RTT_GET(record->node_count);
-    if ((unsigned)id > record->slot_mask / 3 && !calltree_grow_slots(record))
+    struct rtt_tree *tree = &record->tree;
+    struct rtt_node *older = RTT_GET(tree->newest);
+    if ((unsigned)older->id >= tree->slot_mask / 3 && !calltree_grow_slots(record))
         return NULL;
     struct rtt_node *node = rtt_record_alloc(record, sizeof *node);
     if (!node)
         return NULL;
-    calltree_place(node, parent, timer);
-    node->id = id;
-    node->salt = (unsigned)id * 2654435761U >> 7;
-    calltree_index(record, node);
-    RTT_PUT(record->last_node->next, node);
-    record->last_node = node;
-    RTT_PUT(record->node_count, id + 1);
+    node->parent = parent;
+    node->timer = timer;
+    node->older = older;
+    node->id = older->id + 1;
+    node->salt = (unsigned)node->id * 2654435761U >> 7;
+    if (parent)
+        node->credit = calltree_credit(&parent->credit, timer);
+    RTT_PUT(tree->newest, node);
+    RTT_IN_ORDER();
+    if (parent)
+        calltree_index(tree->slots, tree->slot_mask, node);
     return node;
 }
 
-static struct rtt_spill *calltree_spill_of(const struct rtt_record *record, int timer)
-{
-    return RTT_GET(rtt_find_row(record, timer)->spill);
-}
-
-static bool calltree_prepare_spill(struct rtt_record *record, int timer)
+static bool calltree_need_held_meter(struct rtt_record *record, int timer)
 {
     struct rtt_row *row = rtt_row(record, timer);
-    if (row && !RTT_GET(row->spill))
-        RTT_PUT(row->spill, rtt_record_alloc(record, sizeof(struct rtt_spill)));
-    return row && RTT_GET(row->spill);
+    return row && rtt_need_meter(record, &row->spilled_held);
 }
 
-static struct rtt_node *calltree_add_spilled(struct rtt_record *record, struct rtt_node *parent,
-                                             int timer)
+static struct rtt_node *calltree_spill(struct rtt_record *record, struct rtt_frame *frame,
+                                       int timer)
 {
-    if (!RTT_GET(record->spilled))
-        RTT_PUT(record->spilled, rtt_record_alloc(record, RTT_STACK_FRAMES * sizeof *parent));
-    if (!RTT_GET(record->spilled))
+    const struct rtt_frame *below = frame->below;
+    if (rtt_is_spill_node(below->node)) {
+        below = rtt_innermost_timed(frame->below);
+        frame->anchor = below->anchor;
+        frame->credit = calltree_credit(&below->credit, timer);
+    } else {
+        frame->anchor = below->node;
+        frame->credit = calltree_credit(&below->node->credit, timer);
+    }
+    const struct rtt_credit *credit = &frame->credit;
+    struct rtt_row *row = rtt_row(record, timer);
+    if (!row || !rtt_need_meter(record, &row->spilled_total) ||
+        !rtt_need_meter(record, &frame->anchor->folded) ||
+        !calltree_need_held_meter(record, credit->holder) ||
+        (credit->holder_above >= 0 && !calltree_need_held_meter(record, credit->holder_above)))
         return NULL;
-    int count = RTT_GET(record->spilled_count);
-    struct rtt_node *node = &RTT_GET(record->spilled)[count];
-    node->spilled = true;
-    calltree_place(node, parent, timer);
-    int previous_holder = RTT_GET(node->previous_holder);
-    if (!calltree_prepare_spill(record, timer) ||
-        (previous_holder >= 0 && !calltree_prepare_spill(record, previous_holder)))
-        return NULL;
-    RTT_PUT(record->spilled_count, count + 1);
-    return node;
+    if (!row->spill_node)
+        row->spill_node = calltree_add(record, NULL, timer);
+    return row->spill_node;
 }
 
-struct rtt_node *rtt_descend(struct rtt_record *record, int timer)
+struct rtt_node *rtt_descend(struct rtt_record *record, struct rtt_frame *frame)
 {
-    struct rtt_node *parent = RTT_GET(record->current);
-    if (parent->spilled || parent->depth >= CALLTREE_MAX_DEPTH)
-        return calltree_add_spilled(record, parent, timer);
-    struct rtt_node *node = rtt_find_child(record, parent, timer);
+    int timer = rtt_frame_timer(frame);
+    struct rtt_node *parent = frame->below->node;
+    if (rtt_is_spill_node(parent) || parent->credit.depth >= CALLTREE_MAX_DEPTH)
+        return calltree_spill(record, frame, timer);
+    struct rtt_node *node = rtt_find_child(&record->tree, parent, timer);
     if (node)
         return node;
 
-    /* A timer's first path is free: it takes no more memory than its spilled figures would. */
-    uint8_t *paths = &record->tables->has_path[timer / 8], bit = 1 << timer % 8;
-    bool is_repeat = *paths & bit;
-    if (is_repeat && record->repeat_paths >= RTT_GET(calltree_path_limit))
-        return calltree_add_spilled(record, parent, timer);
-    node = calltree_add(record, parent, timer);
-    if (node) {
-        record->repeat_paths += is_repeat;
-        *paths |= bit;
-    }
-    return node;
+    /* A timer's first path is free: it takes no more memory than its spill node would. */
+    bool is_repeat = rtt_mark_has_path(record, timer);
+    if (is_repeat && record->tree.repeat_paths >= RTT_GET(calltree_path_limit))
+        return calltree_spill(record, frame, timer);
+    record->tree.repeat_paths += is_repeat;
+    return calltree_add(record, parent, timer);
 }
 
-static int64_t calltree_drain(rtt_cell *cell)
+void rtt_weigh_spill(const struct rtt_record *record, const struct rtt_frame *frame, int change)
 {
-    int64_t value = RTT_GET(*cell);
-    RTT_PUT(*cell, 0);
-    return value;
-}
-
-static void calltree_fold(struct rtt_record *record, struct rtt_node *node, struct rtt_node *parent)
-{
-    int timer = RTT_GET(node->timer), previous_holder = RTT_GET(node->previous_holder);
-    struct rtt_spill *spill = calltree_spill_of(record, timer);
-    int64_t total_ns = RTT_GET(node->self[RTT_CPU]) + calltree_drain(&node->folded_ns);
-    int64_t wait_ns = RTT_GET(node->self[RTT_WAIT]) + calltree_drain(&node->folded_wait_ns);
-    int64_t count = calltree_drain(&node->count);
-    for (int charge = 0; charge < RTT_CHARGES; charge++)
-        rtt_bump(&spill->self[charge], calltree_drain(&node->self[charge]));
-    rtt_bump(&spill->count, count);
-    rtt_raise(&rtt_find_row(record, timer)->longest_ns, calltree_drain(&node->longest_ns));
-    if (RTT_GET(node->outermost)) {
-        rtt_bump(&spill->total_ns, total_ns);
-        rtt_bump(&spill->total_wait_ns, wait_ns);
-    }
-    rtt_bump(&calltree_spill_of(record, RTT_GET(node->holder))->held_ns, total_ns);
-    if (previous_holder >= 0)
-        rtt_bump(&calltree_spill_of(record, previous_holder)->held_ns, -total_ns);
-    rtt_bump(&parent->folded_ns, total_ns);
-    rtt_bump(&parent->folded_wait_ns, wait_ns);
-    rtt_bump(&parent->folded_count, count + calltree_drain(&node->folded_count));
-}
-
-void rtt_ascend(struct rtt_record *record)
-{
-    struct rtt_node *node = RTT_GET(record->current), *parent = RTT_GET(node->parent);
-    RTT_PUT(record->current, parent);
-    if (!node->spilled)
+    const struct rtt_credit *credit = &frame->credit;
+    const struct rtt_rows *rows = &record->rows;
+    if (credit->above == &frame->anchor->credit)
+        rtt_weigh_meter(record, RTT_GET(frame->anchor->folded), change);
+    if (credit->is_outermost)
+        rtt_weigh_meter(record, RTT_GET(rtt_find_row(rows, credit->timer)->spilled_total), change);
+    if (credit->holder == credit->holder_above)
         return;
-    rtt_turn_version(&record->spill_version);
-    calltree_fold(record, node, parent);
-    RTT_PUT(record->spilled_count, RTT_GET(record->spilled_count) - 1);
-    rtt_turn_version(&record->spill_version);
+    rtt_weigh_meter(record, RTT_GET(rtt_find_row(rows, credit->holder)->spilled_held), change);
+    if (credit->holder_above >= 0)
+        rtt_weigh_meter(record, RTT_GET(rtt_find_row(rows, credit->holder_above)->spilled_held),
+                        -change);
 }

@@ -1,8 +1,7 @@
 #include "probe/counter.h"
 
 #include "probe/dispatch.h"
-#include "probe/timeline.h"
-#include "snapshot/snapshot.h"
+#include "probe/gate.h"
 
 #include <errno.h>
 
@@ -48,7 +47,7 @@ static int counter_make(const char *name, enum rt_timing_unit unit, bool is_gaug
         return rtt_fail(error);
     rtt_lock_registry();
     int counter = counter_find_or_add(name, unit, is_gauge);
-    rtt_unlock_registry();
+    rtt_unlock();
     return counter;
 }
 
@@ -78,12 +77,12 @@ int rt_timing_counter_role(int counter, unsigned roles)
 
 static bool counter_is_shown(void)
 {
-    return rtt_timeline_is_on() || rtt_has_backends();
+    return RTT_GET(rtt_common_mode) & (RTT_MODE_TIMELINE | RTT_MODE_SENT);
 }
 
 static void counter_show(struct rtt_record *record, int counter, int64_t value)
 {
-    if (rtt_timeline_is_on())
+    if (RTT_GET(rtt_common_mode) & RTT_MODE_TIMELINE)
         rtt_timeline_counter(record, counter, value);
     rtt_send_counter(counter, counter_defs[counter].name, counter_defs[counter].unit, value);
 }
@@ -97,13 +96,21 @@ static void counter_gauge_moved(struct rtt_record *record, int gauge, int64_t va
         counter_show(record, gauge, value);
 }
 
+/* NULL until the record has added to it or to a neighbour. */
+RTT_INLINE rtt_cell *counter_cell(const struct rtt_record *record, unsigned counter)
+{
+    rtt_cell *chunk = RTT_PEEK(record->counters.chunks[counter / RTT_COUNTERS_PER_CHUNK]);
+    return RTT_LIKELY(chunk) ? &chunk[counter % RTT_COUNTERS_PER_CHUNK] : NULL;
+}
+
 static int64_t counter_sum(int counter, const struct rtt_record *only)
 {
-    if (only)
-        return RTT_PEEK(only->tables->counters[counter]);
     uint64_t sum = 0;
-    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
-        sum += (uint64_t)RTT_PEEK(record->tables->counters[counter]);
+    for (const struct rtt_record *record = only ? only : rtt_records(); record;
+         record = only ? NULL : record->next) {
+        const rtt_cell *cell = counter_cell(record, counter);
+        sum += cell ? (uint64_t)RTT_PEEK(*cell) : 0;
+    }
     return (int64_t)sum;
 }
 
@@ -112,11 +119,23 @@ static int64_t counter_move_level(int counter, int64_t amount)
     return (int64_t)((uint64_t)atomic_fetch_add(&counter_levels[counter].value, amount) + amount);
 }
 
+RTT_INLINE bool counter_add_to_sum(struct rtt_record *record, int counter, int64_t amount)
+{
+    rtt_cell *cell = counter_cell(record, counter);
+    if (RTT_UNLIKELY(!cell))
+        return false;
+    rtt_bump(cell, amount);
+    if (RTT_GET(counter_defs[counter].roles) & RT_TIMING_ROLE_BYTES && amount > 0)
+        rtt_bump(&record->stacks.top->node->self[RTT_BYTES], amount);
+    return true;
+}
+
 static void counter_add(struct rtt_record *record, int counter, int64_t amount)
 {
-    rtt_bump(&record->tables->counters[counter], amount);
-    if (RTT_GET(counter_defs[counter].roles) & RT_TIMING_ROLE_BYTES && amount > 0)
-        rtt_bump(&RTT_GET(record->current)->self[RTT_BYTES], amount);
+    if (!counter_cell(record, counter))
+        RTT_PUT(record->counters.chunks[counter / RTT_COUNTERS_PER_CHUNK],
+                rtt_record_alloc(record, RTT_COUNTERS_PER_CHUNK * sizeof(rtt_cell)));
+    counter_add_to_sum(record, counter, amount);
     if (RTT_LIKELY(!counter_is_shown()))
         return;
     atomic_bool *is_followed = &counter_levels[counter].is_followed;
@@ -125,7 +144,7 @@ static void counter_add(struct rtt_record *record, int counter, int64_t amount)
     counter_show(record, counter, counter_move_level(counter, amount));
 }
 
-void rt_timing_counter_add(int counter, int64_t amount)
+static RTT_NOINLINE void counter_add_slowly(int counter, int64_t amount)
 {
     struct rtt_record *record = rtt_enter();
     if (!record)
@@ -137,6 +156,19 @@ void rt_timing_counter_add(int counter, int64_t amount)
     else
         counter_add(record, counter, amount);
     rtt_leave(record);
+}
+
+void rt_timing_counter_add(int counter, int64_t amount)
+{
+    uintptr_t address = rtt_thread_address();
+    bool is_plain =
+        counter_exists(counter) && !counter_defs[counter].is_gauge && !counter_is_shown();
+    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly(address) : NULL;
+    bool is_done = record && counter_add_to_sum(record, counter, amount);
+    if (RTT_LIKELY(record))
+        rtt_set_gate(record, address);
+    if (RTT_UNLIKELY(!is_done))
+        counter_add_slowly(counter, amount);
 }
 
 void rt_timing_gauge_set(int gauge, int64_t value)
@@ -153,21 +185,19 @@ void rt_timing_gauge_set(int gauge, int64_t value)
     rtt_leave(record);
 }
 
-bool rtt_counters_collect(rt_timing_snapshot *snapshot, const struct rtt_record *only)
+bool rtt_read_counter_stats(int counter, const struct rtt_record *only,
+                            rt_timing_counter_stats *stats)
 {
-    for (int i = 0, count = RTT_PEEK(counter_count); i < count; i++) {
-        const struct counter_def *def = &counter_defs[i];
-        rt_timing_counter_stats *counter = rtt_snapshot_counter(snapshot, def->name);
-        if (!counter)
-            return false;
-        counter->unit = def->unit;
-        counter->is_gauge = def->is_gauge;
-        counter->roles = RTT_GET(def->roles);
-        counter->value = def->is_gauge ? RTT_PEEK(counter_levels[i].value) : counter_sum(i, only);
-        int64_t peak = RTT_PEEK(counter_levels[i].peak);
-        counter->peak = !def->is_gauge          ? RT_TIMING_UNKNOWN
-                        : peak > counter->value ? peak
-                                                : counter->value;
+    if (!counter_exists(counter))
+        return false;
+    const struct counter_def *def = &counter_defs[counter];
+    *stats = (rt_timing_counter_stats){def->name,           def->unit, def->is_gauge,
+                                       RTT_GET(def->roles), 0,         RT_TIMING_UNKNOWN};
+    stats->value =
+        def->is_gauge ? RTT_PEEK(counter_levels[counter].value) : counter_sum(counter, only);
+    if (def->is_gauge) {
+        int64_t peak = RTT_PEEK(counter_levels[counter].peak);
+        stats->peak = peak > stats->value ? peak : stats->value;
     }
     return true;
 }

@@ -1,10 +1,21 @@
+/* Counters, which each record sums, and gauges, which have one level for the process. */
 #ifndef RTT_COUNTER_H
 #define RTT_COUNTER_H
 
-#include "probe/record.h"
+#include "base/cell.h"
+#include "rt-timing.h"
 
-/* Adds every counter, in the order of their indexes: the sums of one record, or of all for NULL. */
-bool rtt_counters_collect(rt_timing_snapshot *snapshot, const struct rtt_record *only);
+struct rtt_record;
+
+enum { RTT_COUNTERS_PER_CHUNK = 128 };
+
+struct rtt_counter_sums {
+    rtt_cell *_Atomic chunks[RT_TIMING_MAX_COUNTERS / RTT_COUNTERS_PER_CHUNK];
+};
+
+/* A counter's figures now: the sum of one record, or of all for NULL. False past the last one. */
+bool rtt_read_counter_stats(int counter, const struct rtt_record *only,
+                            rt_timing_counter_stats *stats);
 
 /* Each gauge's peak starts again from its level. */
 void rtt_forget_peaks(void);

@@ -1,7 +1,5 @@
 #include "probe/dispatch.h"
 
-#include "probe/stack.h"
-
 #include <errno.h>
 
 static rt_timing_backend dispatch_backends[RT_TIMING_MAX_BACKENDS];
@@ -28,13 +26,13 @@ int rt_timing_attach(const rt_timing_backend *backend)
         return rtt_fail(EINVAL);
     rtt_lock_registry();
     bool added = rtt_add_backend(backend);
-    rtt_unlock_registry();
+    rtt_unlock();
     return added ? 0 : rtt_fail(ENOSPC);
 }
 
-bool rtt_has_backends(void)
+uint64_t rtt_nesting_backends(void)
 {
-    return RTT_GET(dispatch_count) > 0;
+    return RTT_GET(dispatch_nested);
 }
 
 void rtt_send_begin(struct rtt_frame *frame, uint64_t backends)
@@ -84,33 +82,24 @@ void rtt_send_counter(int counter, const char *name, enum rt_timing_unit unit, i
     errno = saved;
 }
 
-void rtt_send_stack_left(const struct rtt_record *record)
+void rtt_send_stack_left(const struct rtt_frame *top)
 {
     uint64_t nested = RTT_GET(dispatch_nested);
-    for (const struct rtt_frame *frame = record->top; nested && frame > record->bottom; frame--)
+    for (const struct rtt_frame *frame = top; nested && frame; frame = frame->below)
         rtt_send_end(frame, nested);
 }
 
-void rtt_send_stack_entered(struct rtt_record *record)
+void rtt_send_stack_entered(struct rtt_frame *top, bool is_switch)
 {
-    if (!rtt_has_backends())
-        return;
     int saved = errno;
-    const rt_timing_fiber *fiber = record->fiber;
-    for (int i = 0, count = RTT_PEEK(dispatch_count); i < count; i++)
+    for (int i = 0, count = RTT_PEEK(dispatch_count); is_switch && i < count; i++)
         if (dispatch_backends[i].fiber_switch)
-            dispatch_backends[i].fiber_switch(dispatch_backends[i].data,
-                                              fiber ? rtt_fiber_id(fiber) : 0,
-                                              fiber ? rtt_fiber_name(fiber) : NULL);
+            dispatch_backends[i].fiber_switch(dispatch_backends[i].data, top->stack->id,
+                                              top->stack->name);
     errno = saved;
     uint64_t nested = RTT_GET(dispatch_nested);
-    for (struct rtt_frame *frame = record->bottom + 1; frame <= record->top; frame++)
+    for (struct rtt_frame *frame = top->stack->bottom; nested && frame != top->above;
+         frame = frame->above)
         if (frame->tag & nested)
             rtt_send_begin(frame, frame->tag & nested);
-}
-
-void rtt_send_stack_dropped(struct rtt_record *record)
-{
-    for (struct rtt_frame *frame = record->top; frame > record->bottom; frame--)
-        frame->tag &= ~RTT_GET(dispatch_nested);
 }

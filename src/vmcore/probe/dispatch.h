@@ -9,18 +9,17 @@
 
 /* The caller holds the lock. False if there is no room for another. */
 bool rtt_add_backend(const rt_timing_backend *backend);
-bool rtt_has_backends(void);
+
+/* Those whose zones must nest on each thread. */
+uint64_t rtt_nesting_backends(void);
 
 void rtt_send_begin(struct rtt_frame *frame, uint64_t backends);
 void rtt_send_end(const struct rtt_frame *frame, uint64_t backends);
 void rtt_send_text(const struct rtt_frame *frame, const char *text, size_t length);
 void rtt_send_counter(int counter, const char *name, enum rt_timing_unit unit, int64_t value);
 
-/* Before and after a switch, for the stack that is running. */
-void rtt_send_stack_left(const struct rtt_record *record);
-void rtt_send_stack_entered(struct rtt_record *record);
-
-/* The running stack is about to be emptied without having been entered. */
-void rtt_send_stack_dropped(struct rtt_record *record);
+/* Before and after the running stack is changed, or rearranged, given its top frame. */
+void rtt_send_stack_left(const struct rtt_frame *top);
+void rtt_send_stack_entered(struct rtt_frame *top, bool is_switch);
 
 #endif

@@ -1,7 +1,6 @@
 #include "probe/problem.h"
 
 #include "base/cell.h"
-#include "snapshot/snapshot.h"
 
 #include <stdlib.h>
 
@@ -34,6 +33,21 @@ static const struct {
                            DETAIL_NONE},
     [RTT_NO_MEMORY] = {"no-memory", "out of memory: a probe was not recorded", DETAIL_NONE},
     [RTT_CLOCK_FAILED] = {"clock-failed", "the clock failed, and time stood still", DETAIL_NONE},
+    [RTT_STRAY_SCOPE] = {"stray-scope",
+                         "end of a scope whose zone is not open here, as after a goto past "
+                         "RT_TIMING_ZONE, or in a coroutine with no fiber",
+                         DETAIL_NONE},
+    [RTT_SCOPE_OUT_OF_TURN] = {"scope-out-of-turn",
+                               "a coroutine with no fiber ended a zone that is not the innermost",
+                               DETAIL_TIMER},
+    [RTT_CLOCK_WENT_BACK] = {"clock-stepped-back",
+                             "the clock stepped back, and timing went on from there", DETAIL_NONE},
+    [RTT_THREAD_END_MISSED] = {"thread-end-missed",
+                               "a thread ended unseen, so its time after its last probe is missing",
+                               DETAIL_NONE},
+    [RTT_CALLBACKS_SKIPPED] = {"callbacks-skipped",
+                               "the on_snapshot callbacks were in use, so their figures may be old",
+                               DETAIL_NONE},
     [RTT_WRITE_FAILED] = {"write-failed", "a report could not be written", DETAIL_ERRNO},
 };
 
@@ -61,13 +75,17 @@ static void problem_describe(enum rtt_problem_kind kind, int detail, char *text,
         snprintf(text, size, "%s", message);
 }
 
+static bool problem_is_nobodys_fault(enum rtt_problem_kind kind)
+{
+    return kind == RTT_PROBE_DROPPED || kind >= RTT_CLOCK_WENT_BACK;
+}
+
 void rtt_problem(enum rtt_problem_kind kind, int detail)
 {
     int64_t unseen = 0;
     atomic_compare_exchange_strong(&problem_seen[kind].first, &unseen, PROBLEM_SEEN + detail);
     atomic_fetch_add(&problem_seen[kind].count, 1);
-    /* A signal that lands in a probe is nobody's fault. */
-    if (RTT_GET(problem_strict) && kind != RTT_PROBE_DROPPED) {
+    if (RTT_GET(problem_strict) && !problem_is_nobodys_fault(kind)) {
         char text[512];
         problem_describe(kind, detail, text, sizeof text);
         rtt_warn("strict mode: %s", text);
@@ -80,21 +98,15 @@ void rt_timing_strict(int on)
     RTT_PUT(problem_strict, on != 0);
 }
 
-bool rtt_problems_collect(rt_timing_snapshot *snapshot)
+int64_t rtt_problem_count(enum rtt_problem_kind kind)
 {
-    for (int kind = 0; kind < RTT_PROBLEM_KINDS; kind++) {
-        int64_t count = RTT_PEEK(problem_seen[kind].count);
-        if (count == 0)
-            continue;
-        char text[512];
-        problem_describe(kind, (int)(RTT_PEEK(problem_seen[kind].first) - PROBLEM_SEEN), text,
-                         sizeof text);
-        rt_timing_problem *problem = rtt_snapshot_problem(snapshot, problem_texts[kind].kind, text);
-        if (!problem)
-            return false;
-        problem->count = count;
-    }
-    return true;
+    return RTT_PEEK(problem_seen[kind].count);
+}
+
+const char *rtt_describe_problem(enum rtt_problem_kind kind, char *text, size_t size)
+{
+    problem_describe(kind, (int)(RTT_PEEK(problem_seen[kind].first) - PROBLEM_SEEN), text, size);
+    return problem_texts[kind].kind;
 }
 
 void rtt_problems_clear(void)

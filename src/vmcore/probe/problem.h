@@ -3,8 +3,7 @@
 #define RTT_PROBLEM_H
 
 #include "base/warn.h"
-
-#include <stdbool.h>
+#include "platform/platform.h"
 
 enum rtt_problem_kind {
     RTT_BAD_INDEX,
@@ -25,13 +24,22 @@ enum rtt_problem_kind {
     RTT_NO_MEMORY,
     RTT_CLOCK_FAILED,
     RTT_WRITE_FAILED,
+    RTT_STRAY_SCOPE,
+    RTT_SCOPE_OUT_OF_TURN,
+    RTT_CLOCK_WENT_BACK, /* from here on, strict mode lets them pass */
+    RTT_THREAD_END_MISSED,
+    RTT_CALLBACKS_SKIPPED,
     RTT_PROBLEM_KINDS
 };
 
 /* `detail` is the timer's index, or what else the kind's message takes. Safe in a probe. */
-__attribute__((cold)) void rtt_problem(enum rtt_problem_kind kind, int detail);
+RTT_COLD void rtt_problem(enum rtt_problem_kind kind, int detail);
 
-bool rtt_problems_collect(rt_timing_snapshot *snapshot);
+int64_t rtt_problem_count(enum rtt_problem_kind kind);
+
+/* Writes the message for the first of that kind, and returns the kind's name. */
+const char *rtt_describe_problem(enum rtt_problem_kind kind, char *text, size_t size);
+
 void rtt_problems_clear(void);
 
 #endif

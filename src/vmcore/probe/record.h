@@ -1,207 +1,83 @@
-/* A thread's record: all that its probes write. Only the owning thread writes it, and snapshots
- * read it with no lock. Records are never freed. A new thread takes over the record of one that has
- * ended and adds to its sums, so memory follows the most threads alive at once.
+/* A thread's record: all that its probes write.
  *
- * The central rule: whenever a thread reads its clock, the time since its last read is charged to
- * `current`, a node of its call tree. Every instant so belongs to exactly one node, and self, total
- * and the table's figure are all worked out from that when a snapshot is taken. */
+ * Terms:
+ *   record   Belongs to one thread at a time, which alone writes it. Snapshots read it with no
+ * lock. It is never freed: a new thread takes over that of one that is gone, and adds to it. gate
+ * The word of a record that says whether its thread is inside a probe (gate.h). stack    The open
+ * zones and running stopwatches of a thread or of a fiber (stack.h). frame    One open zone on a
+ * stack. It is timed, or only holds the place of one that is not. node     One path of the record's
+ * call tree (calltree.h). row      A timer's figures in this record, other than those in the tree
+ * (row.h). charge   To add the time since the thread's last clock read to the current node. quick
+ * way, slow way   A probe's code for the common case, which calls nothing, and for the rest.
+ *
+ * Invariants, outside a probe:
+ *   1. The current node is that of the innermost timed frame, or the root.
+ *   2. The nodes' own times add up to all the time that has been charged. Self, total and the
+ *      table's figure are all worked out from them when a snapshot is taken.
+ *   3. The meters that run are those that the running stack calls for (meter.h).
+ *
+ * A signal handler may jump out of a probe at any instruction. So each change either takes effect
+ * by one store, or can be made again, or breaks only these invariants, which rtt_recover restores.
+ */
 #ifndef RTT_RECORD_H
 #define RTT_RECORD_H
 
+#include "base/assert.h"
 #include "clock/source.h"
+#include "probe/calltree.h"
+#include "probe/counter.h"
 #include "probe/problem.h"
 #include "probe/registry.h"
+#include "probe/row.h"
+#include "probe/stack.h"
+#include "probe/thread.h"
+#include "probe/timeline.h"
 
-#include <time.h>
+enum { RTT_CALLER_SITE_BITS = 6 };
 
-/* musl refuses the quick model in a library that is loaded with dlopen. */
-#ifdef __GLIBC__
-#define RTT_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-#else
-#define RTT_THREAD_LOCAL _Thread_local
-#endif
-
-/* What is charged to the innermost zone. Wall time is CPU time plus waiting. */
-enum rtt_charge { RTT_CPU, RTT_WAIT, RTT_USER, RTT_SYSTEM, RTT_BYTES, RTT_CHARGES };
-
-/* A path of the call tree. The links are atomic because spilled nodes are reused (see calltree.c).
- */
-struct rtt_node {
-    struct rtt_node *_Atomic parent;
-    atomic_int timer;
-    unsigned salt; /* where its children start in the hash table */
-    rtt_cell count, longest_ns;
-    rtt_cell self[RTT_CHARGES];
-    rtt_cell folded_ns, folded_wait_ns, folded_count; /* of spilled children that have ended */
-
-    /* Of the timers that share its total, the one that gets the table's time on this path, and the
-     * one that had it on the parent's, or -1. */
-    atomic_int holder, previous_holder;
-    atomic_bool outermost; /* no node above it has its timer */
-    bool spilled;
-    uint16_t depth;
-    int id;                 /* its place among the tree's nodes, or among the spilled ones */
-    uint64_t open_families; /* a bit for each family on its path, modulo 64 */
-    struct rtt_node *_Atomic next;
-    struct rtt_site site;
-};
-
-/* The flags in the upper half of a frame's tag. A zone with none takes the quick way out. */
-#define RTT_FRAME_BOTTOM ((uint64_t)1 << 32) /* not a zone: the bottom of a stack */
-#define RTT_FRAME_UNTIMED \
-    ((uint64_t)1 << 33)                      /* holds the place of a zone that is disabled or bad */
-#define RTT_FRAME_EXCESS ((uint64_t)1 << 34) /* stands for all zones past the depth limit */
-#define RTT_FRAME_SPILLED ((uint64_t)1 << 35)
-#define RTT_FRAME_EVENT ((uint64_t)1 << 36)
-#define RTT_FRAME_HISTOGRAM ((uint64_t)1 << 37)
-#define RTT_FRAME_PHASE ((uint64_t)1 << 38)
-#define RTT_FRAME_USAGE ((uint64_t)1 << 39)
-#define RTT_FRAME_SUBJECT ((uint64_t)1 << 40)
-#define RTT_FRAME_SENT_TO(backend) ((uint64_t)1 << (44 + (backend)))
-#define RTT_FRAME_SENT (RTT_FRAME_SENT_TO(RT_TIMING_MAX_BACKENDS) - RTT_FRAME_SENT_TO(0))
-#define RTT_FRAME_ONE_TEXT ((uint64_t)1 << 56) /* the top byte counts its texts */
-
-struct rtt_frame {
-    uint64_t tag;     /* the timer's index, and flags */
-    int64_t start_ns; /* in an excess frame, the number of zones */
-    int64_t start_wait_ns;
-    struct rtt_timeline_slot *event;
-    const rt_timing_location *location;
-    uint64_t tokens[RT_TIMING_MAX_BACKENDS];
-};
-
-RTT_INLINE int rtt_frame_timer(const struct rtt_frame *frame)
-{
-    return (int)(uint32_t)frame->tag;
-}
-
-RTT_INLINE bool rtt_frame_is_timed(const struct rtt_frame *frame)
-{
-    return !(frame->tag & (RTT_FRAME_BOTTOM | RTT_FRAME_UNTIMED | RTT_FRAME_EXCESS));
-}
-
-struct rtt_stopwatch {
-    int timer;
-    unsigned mode;           /* at its start */
-    int64_t cpu_ns, wait_ns; /* so far, when it last stood still */
-};
-
-struct rtt_open_subject {
-    int timer;
-    int64_t nested_ns; /* in subjects of the same timer inside it */
-    char key[RT_TIMING_MAX_TEXT + 1];
-};
-
-enum {
-    RTT_ROWS_PER_CHUNK = 16,
-    RTT_MAX_OPEN_SUBJECTS = 256,
-    RTT_NAME_CELLS = 8,
-    /* A running fiber's entries lie above the thread's own, in each of the stacks. */
-    RTT_STACK_FRAMES = 2 * (RT_TIMING_MAX_DEPTH + 2)
-};
-
-/* Large enough for every limit, and mostly never touched. */
-struct rtt_tables {
-    struct rtt_frame frames[RTT_STACK_FRAMES];
-    struct rtt_row *_Atomic rows[RT_TIMING_MAX_TIMERS / RTT_ROWS_PER_CHUNK];
-    uint8_t has_path[RT_TIMING_MAX_TIMERS / 8];
-    rtt_cell counters[RT_TIMING_MAX_COUNTERS];
-    struct rtt_stopwatch stopwatches[2 * RT_TIMING_MAX_STOPWATCHES];
-    struct rtt_open_subject subjects[2 * RTT_MAX_OPEN_SUBJECTS];
-};
-
-/* A probe takes its quick way only through a gate that is 0. */
-enum {
-    RTT_GATE_UNCLAIMED = 1, /* the placeholder of a thread that has no record yet */
-    RTT_GATE_NO_COUNTER = 2,
-    RTT_GATE_FULL = 4,               /* at the depth limit, where a note would lose count */
-    RTT_GATE_NOTE = RT_TIMING_NOTE_, /* a disabled zone is open, and has no frame yet */
-    /* Inside a probe: one that interrupts it is dropped. This lies above the note, so that it is
-     * set by subtracting a note that is not there. */
-    RTT_GATE_BUSY = 16,
-    RTT_GATE_SHUT = RTT_GATE_BUSY | RTT_GATE_UNCLAIMED | RTT_GATE_NOTE
-};
-
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered by use, the hottest first. */
-struct rtt_record {
-    /* These four are the public header's rt_timing_head_, for ever. */
-    atomic_uint gate;
-    const _Atomic uint8_t *modes;
-    struct rtt_frame *top, *bottom;
-
-    unsigned slot_mask;
-    struct rtt_node **slots; /* the tree's nodes, hashed by parent and timer */
-    struct rtt_node *_Atomic current;
-    struct rtt_frame *limit;
-    struct rtt_tables *tables;
-    struct rtt_clock clock;
-    rtt_cell wait_ns; /* all the waiting that has been charged */
-
-    struct rtt_timeline_slot *next_event, *end_of_events;
-    uint32_t track; /* the running stack's in the timeline, plus 1; or 0 */
-    rtt_cell dropped_events;
-
-    struct rtt_node root, *last_node;
-    atomic_int node_count;
-    int repeat_paths; /* nodes of timers that had one already */
-    struct rtt_node *_Atomic spilled;
-    atomic_int spilled_count;
-    rtt_cell spill_version;
-
-    int stopwatch_count, first_stopwatch;
-    int subject_count, first_subject, subject_tables;
-    struct rtt_usage usage; /* as last charged */
+/* What has been charged. All the CPU time is the clock's last_ns less `origin_ns`. */
+struct rtt_account {
+    rtt_cell origin_ns, wait_ns;
+    rtt_cell before_first_probe_ns;
+    bool has_read;
     bool has_usage;
+    struct rtt_usage usage;
+};
 
-    rt_timing_fiber *fiber; /* or NULL */
-    struct {
-        struct rtt_node *current;
-        struct rtt_frame *top;
-        uint32_t track;
-    } own; /* the thread's own stack, while a fiber runs */
-
-    atomic_bool taken;
-    atomic_int thread_id; /* set last and cleared first; 0 between threads */
-    _Atomic rtt_thread thread;
-    rtt_cell name[RTT_NAME_CELLS];
-    bool named_by_host, end_put_off;
-    rtt_cell inherited_ns, inherited_root_ns; /* what earlier threads left in it */
-    rtt_cell first_ns;                        /* its clock when it was taken over */
-
-    _Atomic(struct rtt_task_table *) tasks;
+/* Each part is written by the file that is named beside it. The hottest come first. */
+struct rtt_record {
+    _Atomic uintptr_t gate;                                  /* gate.c */
+    struct rtt_stacks stacks;                                /* stack.c */
+    struct rtt_tree tree;                                    /* calltree.c */
+    struct rtt_clock clock;                                  /* clock/ */
+    struct rtt_rows rows;                                    /* row.c */
+    struct rtt_timeline_cursor timeline;                     /* timeline.c */
+    _Atomic(struct rtt_task_table *) tasks;                  /* task-table.c */
+    atomic_uint doubts;                                      /* gate.c */
+    struct rtt_account account;                              /* record.c */
+    struct rtt_meter *meters;                                /* meter.c */
+    struct rtt_owner owner;                                  /* thread.c */
+    struct rtt_counter_sums counters;                        /* counter.c */
+    struct rtt_site caller_sites[1 << RTT_CALLER_SITE_BITS]; /* clock/ */
     struct rtt_arena arena;
     struct rtt_record *next;
 };
 
-/* Exported for the public header's inline code. */
-extern RT_TIMING_API RTT_THREAD_LOCAL struct rtt_record *rt_timing_self_;
-#define rtt_self rt_timing_self_
+/* The newest record; the others follow through `next`. */
+struct rtt_record *rtt_records(void);
 
-RTT_INLINE void rtt_set_gate(struct rtt_record *record, unsigned gate)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    RTT_PUT(record->gate, gate);
-    atomic_signal_fence(memory_order_seq_cst);
-}
+/* A new record, which no other thread can find until it is listed; or NULL. */
+struct rtt_record *rtt_record_new(void);
+void rtt_list_record(struct rtt_record *record);
 
-struct rtt_record *rtt_enter_slowly(void);
+/* In the child of a fork: no record is listed, and the forking thread's loses its figures. */
+void rtt_forget_records(void);
+bool rtt_clear_record(struct rtt_record *record);
 
-/* The calling thread's record, marked busy, or NULL if the probe has been counted as dropped. */
-RTT_INLINE struct rtt_record *rtt_enter(void)
-{
-    struct rtt_record *record = rtt_self;
-    unsigned gate = RTT_GET(record->gate);
-    if (RTT_UNLIKELY(gate & RTT_GATE_SHUT))
-        return rtt_enter_slowly();
-    rtt_set_gate(record, gate | RTT_GATE_BUSY);
-    return record;
-}
+/* For the rest, the calling thread is inside a probe on this record. */
 
-RTT_INLINE void rtt_leave(struct rtt_record *record)
-{
-    unsigned gate = RTT_GET(record->gate) & RTT_GATE_NO_COUNTER;
-    rtt_set_gate(record, RTT_UNLIKELY(record->top >= record->limit) ? gate | RTT_GATE_FULL : gate);
-}
+/* Zeroed memory that lasts for ever, or NULL, which has been counted. */
+void *rtt_record_alloc(struct rtt_record *record, size_t size);
 
 RTT_INLINE void rtt_charge(struct rtt_record *record, struct rtt_node *node, int64_t now_ns)
 {
@@ -210,40 +86,24 @@ RTT_INLINE void rtt_charge(struct rtt_record *record, struct rtt_node *node, int
     rtt_bump(&node->self[RTT_CPU], now_ns - last_ns);
 }
 
-/* All the CPU time that its threads have charged to it. */
-static inline int64_t rtt_charged_ns(const struct rtt_record *record)
+/* A stamp or stopwatch has no node, so the clock knows its place by the address that it returns to.
+ */
+RTT_INLINE struct rtt_site *rtt_caller_site(struct rtt_record *record, const void *caller)
 {
-    return RTT_GET(record->inherited_ns) + RTT_GET(record->clock.last_ns) -
-           RTT_GET(record->first_ns);
+    return &record->caller_sites[(uint32_t)(uintptr_t)caller * 0x9e3779b1U >>
+                                 (32 - RTT_CALLER_SITE_BITS)];
 }
 
-/* Reads the clock, charges the current node, and returns the time. The record is busy. */
+/* Reads the clock and charges the current node, for the edge of a zone. Returns the time. */
 int64_t rtt_advance(struct rtt_record *record);
 
-/* The same for a stamp, which needs no wall time. */
-int64_t rtt_advance_cpu(struct rtt_record *record);
+/* The same for a probe that is no zone's edge. Leaving out the wall time can save a read. */
+int64_t rtt_advance_at(struct rtt_record *record, const void *caller, bool needs_wall);
 
-/* Charges user and system time to the current node, if that column is on. */
-void rtt_charge_usage(struct rtt_record *record);
+/* Makes the account go on from a new thread's clock, with `charged_ns` in it so far. */
+void rtt_restart_account(struct rtt_record *record, int64_t first_ns, int64_t charged_ns);
 
-/* Takes the system's name for the calling thread again, unless the host has named it. */
-void rtt_refresh_thread_name(struct rtt_record *record);
-
-/* Zeroed memory that lasts for ever, or NULL, which has been counted. */
-void *rtt_record_alloc(struct rtt_record *record, size_t size);
-
-/* The newest record; the others follow through `next`. */
-struct rtt_record *rtt_records(void);
-
-/* The calling thread's probes are dropped between these two. */
-struct rtt_record *rtt_suspend_probes(void);
-void rtt_resume_probes(struct rtt_record *record);
-
-/* Adds the threads that have ended, except any that the snapshot lists, and counts all threads. */
-bool rtt_ended_threads_collect(rt_timing_snapshot *snapshot);
-
-void rtt_records_start(void);
-void rtt_records_forked(void);
-void rtt_records_finish(void);
+/* Restores the invariants after a probe that never finished. */
+void rtt_recover(struct rtt_record *record);
 
 #endif

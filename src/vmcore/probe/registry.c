@@ -1,27 +1,35 @@
 #include "probe/registry.h"
 
+#include "base/assert.h"
+#include "base/cacao-rows.h"
 #include "base/text.h"
-#include "probe/problem.h"
+#include "probe/first-use.h"
 #include "probe/selection.h"
-#include "snapshot/snapshot.h"
-#include "start.h"
 
 #include <errno.h>
 
-enum { REGISTRY_CHUNK = 1024, REGISTRY_BUCKETS = 1 << 16, REGISTRY_MAX_TOTALS = 32 };
+enum {
+    REGISTRY_CHUNK = 1024,
+    REGISTRY_FIRST_BUCKETS = 512,
+    REGISTRY_BUCKETS = 1 << 16,
+    REGISTRY_MAX_TOTALS = 32
+};
 
 _Atomic uint8_t rtt_modes[RT_TIMING_MAX_TIMERS];
-pthread_mutex_t rtt_registry_lock = PTHREAD_MUTEX_INITIALIZER;
+atomic_uint rtt_common_mode;
 struct rtt_arena rtt_registry_arena;
 
 /* The first chunk is static, so that the CACAO table exists even without memory. */
 static struct rtt_timer registry_first_chunk[REGISTRY_CHUNK];
 static struct rtt_timer *registry_chunks[RT_TIMING_MAX_TIMERS / REGISTRY_CHUNK];
 static atomic_int registry_count;
-static unsigned registry_common_mode;
+static atomic_int registry_newest_with_role; /* plus 1 */
+static atomic_uint registry_columns;
 
-/* CACAO rows are not in here, so 0 can end a chain. */
-static atomic_int registry_buckets[REGISTRY_BUCKETS];
+/* CACAO rows are not in these, so 0 can end a chain. The first chunk's timers have a small table of
+ * their own, so that an ordinary host does not touch a page for each. */
+static atomic_int registry_first_buckets[REGISTRY_FIRST_BUCKETS],
+    registry_buckets[REGISTRY_BUCKETS];
 
 int rtt_timer_count(void)
 {
@@ -38,36 +46,67 @@ struct rtt_timer *rtt_timer(int index)
 void rtt_lock_registry(void)
 {
     rtt_start();
-    pthread_mutex_lock(&rtt_registry_lock);
+    rtt_lock();
 }
 
-void rtt_unlock_registry(void)
+static bool registry_is_chosen(const struct rtt_timer *timer, enum rtt_switch which,
+                               bool by_default)
 {
-    pthread_mutex_unlock(&rtt_registry_lock);
+    return timer->choices[which] == RTT_UNCHOSEN ? by_default
+                                                 : timer->choices[which] == RTT_CHOSEN_ON;
 }
 
 void rtt_refresh_mode(int index)
 {
+    RTT_ASSERT(rtt_holds_lock());
     const struct rtt_timer *timer = rtt_timer(index);
     unsigned options = RTT_GET(timer->options);
-    unsigned mode = RTT_MODE_ON | registry_common_mode;
+    unsigned mode = RTT_MODE_ON | RTT_GET(rtt_common_mode);
     if (options & (RT_TIMING_HISTOGRAM | RT_TIMING_WALL_HISTOGRAM))
         mode |= RTT_MODE_HISTOGRAM;
     if (options & RT_TIMING_PHASE)
         mode |= RTT_MODE_PHASE;
-    enum rtt_choice sent = timer->choices[RTT_SWITCH_SENT];
-    if (sent == RTT_CHOSEN_OFF || (sent == RTT_UNCHOSEN && options & RT_TIMING_NOT_SENT))
+    if (!registry_is_chosen(timer, RTT_SWITCH_SENT, !(options & RT_TIMING_NOT_SENT)))
         mode &= ~RTT_MODE_SENT;
-    if (timer->choices[RTT_SWITCH_ENABLED] == RTT_CHOSEN_OFF)
+    /* A distribution, and the check that phases do not overlap, need every run. */
+    if (registry_is_chosen(timer, RTT_SWITCH_SAMPLED, options & RT_TIMING_SAMPLED) &&
+        !(mode & (RTT_MODE_HISTOGRAM | RTT_MODE_PHASE)))
+        mode |= RTT_MODE_SAMPLED;
+    if (!registry_is_chosen(timer, RTT_SWITCH_ENABLED, true))
         mode = RTT_MODE_OFF;
     RTT_PUT(rtt_modes[index], mode);
 }
 
 void rtt_add_to_every_mode(unsigned bits)
 {
-    registry_common_mode |= bits;
+    atomic_fetch_or(&rtt_common_mode, bits);
     for (int i = 0, count = rtt_timer_count(); i < count; i++)
         rtt_refresh_mode(i);
+}
+
+unsigned rtt_columns(void)
+{
+    return RTT_GET(registry_columns);
+}
+
+bool rtt_add_columns(unsigned wanted)
+{
+    struct rtt_usage usage;
+    unsigned columns = rtt_read_usage(&usage) ? wanted : wanted & ~RT_TIMING_COLUMN_USER_SYSTEM;
+    atomic_fetch_or(&registry_columns, columns);
+    if (columns & RT_TIMING_COLUMN_USER_SYSTEM)
+        rtt_add_to_every_mode(RTT_MODE_USAGE);
+    return columns == wanted;
+}
+
+int rt_timing_columns(unsigned columns)
+{
+    if (columns >= 2 * RT_TIMING_COLUMN_BYTES)
+        return rtt_fail(EINVAL);
+    rtt_lock_registry();
+    bool has_all = rtt_add_columns(columns);
+    rtt_unlock();
+    return has_all ? 0 : rtt_fail(ENOTSUP);
 }
 
 int rtt_check_name(const char *name)
@@ -77,16 +116,22 @@ int rtt_check_name(const char *name)
     return strnlen(name, RT_TIMING_MAX_NAME + 1) > RT_TIMING_MAX_NAME ? ENAMETOOLONG : 0;
 }
 
-static atomic_int *registry_bucket(const char *name)
+/* Where a timer of that name and index belongs. */
+static atomic_int *registry_bucket(const char *name, int index)
 {
-    return &registry_buckets[rtt_hash_text(name, strlen(name)) % REGISTRY_BUCKETS];
+    uint64_t hash = rtt_hash_text(name, strlen(name));
+    return index < REGISTRY_CHUNK ? &registry_first_buckets[hash % REGISTRY_FIRST_BUCKETS]
+                                  : &registry_buckets[hash % REGISTRY_BUCKETS];
 }
 
-static int registry_find(const char *name)
+int rtt_find_timer(const char *name)
 {
-    for (int i = RTT_PEEK(*registry_bucket(name)); i != 0; i = rtt_timer(i)->next_in_bucket)
-        if (strcmp(rtt_timer(i)->name, name) == 0)
-            return i;
+    for (int first = 0; first <= REGISTRY_CHUNK && first < rtt_timer_count();
+         first += REGISTRY_CHUNK)
+        for (int i = RTT_PEEK(*registry_bucket(name, first)); i != 0;
+             i = rtt_timer(i)->next_in_bucket)
+            if (strcmp(rtt_timer(i)->name, name) == 0)
+                return i;
     return -1;
 }
 
@@ -164,6 +209,20 @@ static bool registry_copy_text(struct rtt_timer *timer)
     return timer->name && timer->label;
 }
 
+static void registry_index_name(int index)
+{
+    struct rtt_timer *timer = rtt_timer(index);
+    int first = rtt_find_timer(timer->name);
+    if (first >= 0) {
+        int last = atomic_exchange(&rtt_timer(first)->last_namesake, index);
+        timer->namesake = (last ? last : first) + 1;
+        return;
+    }
+    atomic_int *bucket = registry_bucket(timer->name, index);
+    timer->next_in_bucket = RTT_GET(*bucket);
+    RTT_PUT(*bucket, index);
+}
+
 /* The caller holds the lock. Rows with no total of their own become shares of `outer`, if any. */
 static int registry_add(const rt_timing_def *table, int count, int outer)
 {
@@ -183,14 +242,8 @@ static int registry_add(const rt_timing_def *table, int count, int outer)
         }
     }
     registry_publish(base, count);
-    for (int i = base; i < base + count; i++) {
-        struct rtt_timer *timer = rtt_timer(i);
-        if (registry_find(timer->name) >= 0)
-            continue;
-        atomic_int *bucket = registry_bucket(timer->name);
-        timer->next_in_bucket = RTT_GET(*bucket);
-        RTT_PUT(*bucket, i);
-    }
+    for (int i = base; i < base + count; i++)
+        registry_index_name(i);
     return base;
 }
 
@@ -201,7 +254,7 @@ int rt_timing_register(const rt_timing_def *table, int count)
         return rtt_fail(error);
     rtt_lock_registry();
     int base = registry_add(table, count, RT_TIMING_NO_TOTAL);
-    rtt_unlock_registry();
+    rtt_unlock();
     return base;
 }
 
@@ -221,14 +274,14 @@ int rt_timing_timer_under(const char *name, const char *label, int total)
     int error = registry_check_table(&def, 1);
     if (error)
         return rtt_fail(error);
-    int index = registry_find(name);
+    int index = rtt_find_timer(name);
     if (index >= 0)
         return index;
     rtt_lock_registry();
-    index = registry_find(name);
+    index = rtt_find_timer(name);
     if (index < 0)
         index = registry_can_be_total(total) ? registry_add(&def, 1, total) : rtt_fail(EINVAL);
-    rtt_unlock_registry();
+    rtt_unlock();
     return index;
 }
 
@@ -258,16 +311,24 @@ static int registry_update(int index, unsigned options, unsigned roles)
     bool ok = timer && ((RTT_GET(timer->options) | options) & both_histograms) != both_histograms;
     if (ok) {
         atomic_fetch_or(&timer->options, options);
-        atomic_fetch_or(&timer->roles, roles);
+        if (roles && !atomic_fetch_or(&timer->roles, roles)) {
+            timer->older_with_role = RTT_GET(registry_newest_with_role);
+            RTT_PUT(registry_newest_with_role, index + 1);
+        }
         rtt_refresh_mode(index);
     }
-    rtt_unlock_registry();
+    rtt_unlock();
     return ok ? 0 : rtt_fail(EINVAL);
+}
+
+int rtt_newest_with_role(void)
+{
+    return RTT_PEEK(registry_newest_with_role) - 1;
 }
 
 int rt_timing_timer_options(int index, unsigned options)
 {
-    return options < 2 * RT_TIMING_NOT_SENT ? registry_update(index, options, 0) : rtt_fail(EINVAL);
+    return options < 2 * RT_TIMING_SAMPLED ? registry_update(index, options, 0) : rtt_fail(EINVAL);
 }
 
 int rt_timing_timer_role(int index, unsigned roles)

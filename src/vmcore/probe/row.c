@@ -1,26 +1,56 @@
-/* Time that goes straight to a row: stamps, times measured elsewhere, and samples. */
+/* Finding rows, and the time that goes straight to one: that measured elsewhere, and samples. */
 #include "probe/row.h"
 
-enum { ROW_SAMPLE_MEMORY = 256 };
+#include "probe/gate.h"
+
+enum { ROW_FIRST_CHUNKS = 8, ROW_SAMPLE_MEMORY = 256 };
+
+static struct rtt_row_chunk *row_chunk(struct rtt_record *record, int timer)
+{
+    struct rtt_rows *rows = &record->rows;
+    unsigned at = (unsigned)timer / RTT_TIMERS_PER_CHUNK;
+    if (at >= rows->chunk_count) {
+        unsigned count = 2 * at + ROW_FIRST_CHUNKS;
+        struct rtt_row_chunk **chunks = rtt_record_alloc(record, count * sizeof *chunks);
+        if (!chunks)
+            return NULL;
+        for (unsigned i = 0; i < rows->chunk_count; i++)
+            chunks[i] = rows->chunks[i];
+        RTT_IN_ORDER();
+        rows->chunks = chunks;
+        RTT_IN_ORDER();
+        rows->chunk_count = count;
+    }
+    if (!rows->chunks[at])
+        rows->chunks[at] = rtt_record_alloc(record, sizeof **rows->chunks);
+    return rows->chunks[at];
+}
+
+bool rtt_mark_has_path(struct rtt_record *record, int timer)
+{
+    struct rtt_row_chunk *chunk = row_chunk(record, timer);
+    uint64_t bit = (uint64_t)1 << timer % RTT_TIMERS_PER_CHUNK;
+    bool had_path = !chunk || chunk->has_path & bit;
+    if (chunk)
+        chunk->has_path |= bit;
+    return had_path;
+}
 
 struct rtt_row *rtt_row(struct rtt_record *record, int timer)
 {
-    struct rtt_row *row = rtt_find_row(record, timer);
+    struct rtt_row *row = rtt_find_row(&record->rows, timer);
     if (row)
         return row;
-    struct rtt_row *chunk = rtt_record_alloc(record, RTT_ROWS_PER_CHUNK * sizeof *chunk);
-    RTT_PUT(record->tables->rows[timer / RTT_ROWS_PER_CHUNK], chunk);
-    return rtt_find_row(record, timer);
-}
-
-struct rtt_row *rtt_next_row(const struct rtt_record *record, int *timer)
-{
-    for (int count = rtt_timer_count(); ++*timer < count; *timer |= RTT_ROWS_PER_CHUNK - 1) {
-        struct rtt_row *row = rtt_find_row(record, *timer);
-        if (row)
-            return row;
-    }
-    return NULL;
+    struct rtt_row_chunk *chunk = row_chunk(record, timer);
+    row = chunk ? rtt_record_alloc(record, sizeof *row) : NULL;
+    if (!row)
+        return NULL;
+    row->timer = timer;
+    row->older = RTT_GET(record->rows.newest);
+    RTT_PUT(record->rows.newest, row);
+    RTT_IN_ORDER();
+    chunk->rows[timer % RTT_TIMERS_PER_CHUNK] = row;
+    return row;
 }
 
 struct rtt_row *rtt_row_to_feed(struct rtt_record *record, int timer)
@@ -31,7 +61,7 @@ struct rtt_row *rtt_row_to_feed(struct rtt_record *record, int timer)
     return mode & RTT_MODE_ON ? rtt_row(record, timer) : NULL;
 }
 
-void rtt_note_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns)
+void rtt_count_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns)
 {
     unsigned options = RTT_GET(rtt_timer(timer)->options);
     int64_t run_ns = options & RT_TIMING_WALL_HISTOGRAM ? wall_ns
@@ -40,52 +70,21 @@ void rtt_note_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t 
     struct rtt_row *row = run_ns < 0 ? NULL : rtt_row(record, timer);
     if (!row)
         return;
+    if (!RTT_GET(row->histogram))
+        RTT_PUT(row->histogram, rtt_record_alloc(record, sizeof(struct rtt_live_histogram)));
     struct rtt_live_histogram *histogram = RTT_GET(row->histogram);
-    if (!histogram) {
-        histogram = rtt_record_alloc(record, sizeof *histogram);
-        if (!histogram)
-            return;
-        RTT_PUT(row->histogram, histogram);
-    }
+    if (!histogram)
+        return;
     rtt_raise(&histogram->longest_ns, run_ns);
     rtt_bump(&histogram->buckets[rtt_histogram_bucket(run_ns)], 1);
 }
 
-void rtt_add_stamps_slowly(int timer, int64_t interval_ns)
+/* Returns the figure, or 0 after marking it as unknown in the row. */
+static int64_t row_known(struct rtt_row *row, int64_t figure, unsigned if_unknown)
 {
-    struct rtt_record *record = rtt_enter();
-    if (!record)
-        return;
-    struct rtt_row *row = rtt_row_to_feed(record, timer);
-    if (row && interval_ns < 0) {
-        rtt_problem(RTT_BAD_INTERVAL, timer);
-    } else if (row) {
-        rtt_add_interval(row, interval_ns);
-        rtt_note_run(record, timer, interval_ns, RT_TIMING_UNKNOWN);
-    }
-    rtt_leave(record);
-}
-
-static void row_mark_unknown(struct rtt_row *row, unsigned figure)
-{
-    RTT_PUT(row->unknown, RTT_GET(row->unknown) | figure);
-}
-
-static void row_add_figure(struct rtt_row *row, rtt_cell *sum, int64_t figure, unsigned if_unknown)
-{
-    if (figure >= 0)
-        rtt_accumulate(sum, figure);
-    else
-        row_mark_unknown(row, if_unknown);
-}
-
-static void row_add(struct rtt_row *row, int64_t cpu_ns, int64_t wall_ns, int64_t count)
-{
-    rtt_turn_version(&row->version);
-    row_add_figure(row, &row->cpu_ns, cpu_ns, RTT_CPU_UNKNOWN);
-    row_add_figure(row, &row->wall_ns, wall_ns, RTT_WALL_UNKNOWN);
-    row_add_figure(row, &row->count, count, RTT_COUNT_UNKNOWN);
-    rtt_turn_version(&row->version);
+    if (figure < 0)
+        RTT_PUT(row->unknown, RTT_GET(row->unknown) | if_unknown);
+    return figure < 0 ? 0 : figure;
 }
 
 void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count)
@@ -97,13 +96,13 @@ void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count)
     int64_t time_ns = rtt_source.counts_wall ? wall_ns : cpu_ns;
     struct rtt_row *row = rtt_row_to_feed(record, index);
     if (row) {
-        row_add(row, time_ns, wall_ns, count);
-        if (count == 1) {
-            rtt_raise(&row->longest_ns, time_ns);
-            rtt_note_run(record, index, time_ns, wall_ns);
-        } else if (time_ns > 0) {
-            row_mark_unknown(row, RTT_LONGEST_UNKNOWN);
-        }
+        int64_t longest_ns = count == 1 ? time_ns : time_ns > 0 ? RT_TIMING_UNKNOWN : 0;
+        rtt_raise(&row->longest_ns, row_known(row, longest_ns, RTT_LONGEST_UNKNOWN));
+        rtt_add_to_sums(row, row_known(row, time_ns, RTT_CPU_UNKNOWN),
+                        row_known(row, wall_ns, RTT_WALL_UNKNOWN),
+                        row_known(row, count, RTT_COUNT_UNKNOWN));
+        if (count == 1)
+            rtt_count_run(record, index, time_ns, wall_ns);
     }
     rtt_leave(record);
 }
@@ -118,24 +117,60 @@ int64_t rt_timing_sample_begin(void)
     return second + (second - first);
 }
 
+/* The deepest node on the paths of both `known`, unless that is NULL, and the innermost timed zone.
+ */
+static const struct rtt_node *row_enclosure(const struct rtt_record *record,
+                                            const struct rtt_node *known)
+{
+    const struct rtt_frame *frame = rtt_innermost_timed(record->stacks.top);
+    const struct rtt_node *here = frame->tag & RTT_FRAME_SPILLED ? frame->anchor : frame->node;
+    while (known && known != here) {
+        if (known->credit.depth > here->credit.depth)
+            known = known->parent;
+        else
+            here = here->parent;
+    }
+    return here;
+}
+
 /* A single sample is mostly noise, and may be negative: only the mean counts. */
+static void row_take_sample(const struct rtt_record *record, struct rtt_host_samples *own,
+                            double ns)
+{
+    rtt_bump(&own->samples, 1);
+    int64_t samples = RTT_GET(own->samples);
+    double memory = samples < ROW_SAMPLE_MEMORY ? (double)samples : ROW_SAMPLE_MEMORY;
+    RTT_PUT(own->mean_ns, RTT_GET(own->mean_ns) + (ns - RTT_GET(own->mean_ns)) / memory);
+    RTT_PUT(own->mean_square,
+            RTT_GET(own->mean_square) + (ns * ns - RTT_GET(own->mean_square)) / memory);
+    RTT_PUT(own->enclosure, row_enclosure(record, RTT_GET(own->enclosure)));
+}
+
+static void row_estimate_runs(struct rtt_host_samples *own, int64_t runs)
+{
+    int64_t figures[RTT_SAMPLED_FIGURES];
+    rtt_latch_get(own->figures, RTT_SAMPLED_FIGURES, figures);
+    double ns = RTT_GET(own->mean_ns) * (double)runs + 0.5;
+    figures[RTT_SAMPLED_NS] = rtt_capped_sum(figures[RTT_SAMPLED_NS], ns < 0      ? 0
+                                                                      : ns < 9e18 ? (int64_t)ns
+                                                                                  : INT64_MAX);
+    figures[RTT_SAMPLED_RUNS] = rtt_capped_sum(figures[RTT_SAMPLED_RUNS], runs);
+    rtt_latch_put(own->figures, RTT_SAMPLED_FIGURES, figures);
+}
+
 static void row_add_estimate(int timer, int64_t runs, const int64_t *sample_ns)
 {
     struct rtt_record *record = rtt_enter();
     if (!record)
         return;
     struct rtt_row *row = rtt_row_to_feed(record, timer);
-    if (row) {
-        if (sample_ns) {
-            row->samples += row->samples < ROW_SAMPLE_MEMORY;
-            row->sample_mean_ns += ((double)*sample_ns - row->sample_mean_ns) / row->samples;
-        }
-        double estimate = row->sample_mean_ns * (double)runs + 0.5;
-        int64_t estimate_ns = estimate < 0 ? 0 : estimate < 9e18 ? (int64_t)estimate : INT64_MAX;
-        row_add(row, estimate_ns, RT_TIMING_UNKNOWN, runs);
-        rtt_accumulate(&row->estimated_ns, estimate_ns);
-        row_mark_unknown(row, RTT_LONGEST_UNKNOWN);
-    }
+    if (row && !RTT_GET(row->samples))
+        RTT_PUT(row->samples, rtt_record_alloc(record, sizeof(struct rtt_host_samples)));
+    struct rtt_host_samples *own = row ? RTT_GET(row->samples) : NULL;
+    if (own && sample_ns)
+        row_take_sample(record, own, (double)*sample_ns);
+    if (own)
+        row_estimate_runs(own, runs);
     rtt_leave(record);
 }
 

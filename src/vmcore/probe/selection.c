@@ -2,20 +2,19 @@
 
 #include "base/setting.h"
 #include "base/text.h"
-#include "probe/problem.h"
-#include "snapshot/snapshot.h"
+#include "base/warn.h"
 
 #include <errno.h>
 
-enum { SELECTION_MAX_RULES = 1024, SELECTION_MESSAGE_BYTES = 1024, SELECTION_MAX_LISTED = 48 };
+enum { SELECTION_MAX_RULES = 1024, SELECTION_MAX_LISTED = 48 };
 
 struct selection_rule {
     const char *name;
     size_t length;
     enum rtt_switch target;
     enum rtt_choice choice;
-    uint64_t order;      /* of the rules that match a timer, the latest decides */
-    const char *setting; /* the variable that it came from, until it has matched a timer */
+    uint64_t order;              /* of the rules that match a timer, the latest decides */
+    const char *_Atomic setting; /* the variable that it came from, until it has matched a timer */
 };
 
 static struct selection_rule selection_rules[SELECTION_MAX_RULES];
@@ -53,7 +52,7 @@ void rtt_apply_rules(struct rtt_timer *timer)
 static void selection_append(char *message, const char *separator, const char *text, size_t length)
 {
     size_t used = strlen(message);
-    snprintf(message + used, SELECTION_MESSAGE_BYTES - used, "%s%.*s", separator,
+    snprintf(message + used, RTT_SELECTION_MESSAGE_BYTES - used, "%s%.*s", separator,
              length < 80 ? (int)length : 80, text);
 }
 
@@ -84,7 +83,7 @@ static void selection_append_unknown(char *message, const char *source,
                                      const struct selection_rule *rule)
 {
     if (!*message)
-        snprintf(message, SELECTION_MESSAGE_BYTES, "unknown subsystem or timer in %s:", source);
+        snprintf(message, RTT_SELECTION_MESSAGE_BYTES, "unknown subsystem or timer in %s:", source);
     selection_append(message, " \"", rule->name, rule->length);
     selection_append(message, "\"", "", 0);
 }
@@ -174,10 +173,10 @@ static int selection_set(const char *list, enum rtt_switch target, const char *c
 {
     if (!list)
         return rtt_fail(EINVAL);
-    char unknown[SELECTION_MESSAGE_BYTES] = "";
+    char unknown[RTT_SELECTION_MESSAGE_BYTES] = "";
     rtt_lock_registry();
     int error = selection_parse(list, target, NULL, caller, unknown);
-    rtt_unlock_registry();
+    rtt_unlock();
     if (*unknown) {
         selection_append_known(unknown);
         rtt_warn("%s", unknown);
@@ -198,10 +197,11 @@ int rt_timing_send(const char *subsystems)
 
 void rtt_read_selection_settings(void)
 {
-    static const char *const settings[RTT_SWITCHES] = {"RT_TIMING_SUBSYSTEMS", "RT_TIMING_SEND"};
+    static const char *const settings[RTT_SWITCHES] = {"RT_TIMING_SUBSYSTEMS", "RT_TIMING_SEND",
+                                                       "RT_TIMING_SAMPLE"};
     for (int target = 0; target < RTT_SWITCHES; target++) {
         const char *setting = settings[target], *list = rtt_setting(setting);
-        char not_yet_known[SELECTION_MESSAGE_BYTES] = "";
+        char not_yet_known[RTT_SELECTION_MESSAGE_BYTES] = "";
         int error = list ? selection_parse(list, target, setting, setting, not_yet_known) : 0;
         if (error)
             rtt_warn("part of %s is ignored: %s", setting,
@@ -212,35 +212,15 @@ void rtt_read_selection_settings(void)
     }
 }
 
-static bool selection_describe_unknown(char *message)
+bool rtt_describe_unknown_names(char *message)
 {
     *message = '\0';
-    if (RTT_PEEK(selection_rule_count) == 0)
-        return false;
-    pthread_mutex_lock(&rtt_registry_lock);
-    for (int i = 0, count = RTT_GET(selection_rule_count); i < count; i++)
-        if (selection_rules[i].setting)
-            selection_append_unknown(message, selection_rules[i].setting, &selection_rules[i]);
-    pthread_mutex_unlock(&rtt_registry_lock);
+    for (int i = 0, count = RTT_PEEK(selection_rule_count); i < count; i++) {
+        const char *setting = RTT_PEEK(selection_rules[i].setting);
+        if (setting)
+            selection_append_unknown(message, setting, &selection_rules[i]);
+    }
     if (*message)
         selection_append_known(message);
     return *message != '\0';
-}
-
-bool rtt_unknown_names_collect(rt_timing_snapshot *snapshot)
-{
-    char message[SELECTION_MESSAGE_BYTES];
-    if (!selection_describe_unknown(message))
-        return true;
-    rt_timing_problem *problem = rtt_snapshot_problem(snapshot, "unknown-name", message);
-    if (problem)
-        problem->count = 1;
-    return problem != NULL;
-}
-
-void rtt_warn_of_unknown_names(void)
-{
-    char message[SELECTION_MESSAGE_BYTES];
-    if (selection_describe_unknown(message))
-        rtt_warn("%s", message);
 }

@@ -4,13 +4,13 @@
 
 #include "probe/registry.h"
 
-/* For these two the caller holds the registry's lock, or is starting the library. */
+/* For these two the caller holds the lock. */
 void rtt_apply_rules(struct rtt_timer *timer);
 void rtt_read_selection_settings(void);
 
 /* A name in a setting is known to be wrong only once the host has made all its timers. So each
  * snapshot lists those that are still unknown, and so does a warning at exit. */
-bool rtt_unknown_names_collect(rt_timing_snapshot *snapshot);
-void rtt_warn_of_unknown_names(void);
+enum { RTT_SELECTION_MESSAGE_BYTES = 1024 };
+bool rtt_describe_unknown_names(char *message);
 
 #endif

@@ -1,50 +1,77 @@
-/* Every push makes a frame, even that of a disabled or bad timer, so a pop always finds its own
- * whatever was switched in between. The timed frames, from the bottom up, are the path from the
- * tree's root to the current node. */
 #include "probe/stack.h"
 
 #include "base/text.h"
-#include "probe/calltree.h"
 #include "probe/dispatch.h"
-#include "probe/row.h"
+#include "probe/record.h"
 #include "probe/subject.h"
-#include "probe/timeline.h"
 
-void rtt_begin_stack(struct rtt_record *record, struct rtt_frame *bottom)
+/* The frames of freed fibers. Takers take them all, so none can be misled by a reused frame. */
+static struct rtt_frame *_Atomic stack_released;
+
+struct rtt_frame *rtt_take_frame(struct rtt_record *record)
 {
-    bottom->tag = RTT_FRAME_BOTTOM;
-    record->top = record->bottom = bottom;
-    record->limit = bottom + RT_TIMING_MAX_DEPTH;
+    struct rtt_frame *frame = record->stacks.spare;
+    if (!frame && RTT_GET(stack_released))
+        frame = atomic_exchange(&stack_released, NULL);
+    if (!frame)
+        return rtt_record_alloc(record, sizeof *frame);
+    record->stacks.spare = frame->above;
+    RTT_IN_ORDER();
+    frame->above = NULL;
+    return frame;
+}
+
+bool rtt_need_bottom(struct rtt_record *record, struct rtt_stack *stack)
+{
+    struct rtt_frame *bottom = stack->bottom ? NULL : rtt_take_frame(record);
+    if (bottom) {
+        *bottom =
+            (struct rtt_frame){.tag = RTT_FRAME_BOTTOM, .stack = stack, .subject = bottom->subject};
+        stack->top = bottom;
+        RTT_IN_ORDER();
+        stack->bottom = bottom;
+    }
+    return stack->bottom != NULL;
+}
+
+void rtt_release_frames(struct rtt_stack *stack)
+{
+    struct rtt_frame *last = stack->bottom;
+    if (!last)
+        return;
+    while (last->above)
+        last = last->above;
+    last->above = RTT_GET(stack_released);
+    while (!atomic_compare_exchange_weak(&stack_released, &last->above, stack->bottom))
+        continue;
 }
 
 int rtt_stack_depth(const struct rtt_record *record)
 {
-    int depth = (int)(record->top - record->bottom);
-    if (!(record->top->tag & RTT_FRAME_EXCESS))
-        return depth;
-    int64_t with_excess = depth - 1 + record->top->start_ns;
-    return with_excess < INT32_MAX ? (int)with_excess : INT32_MAX;
+    int64_t depth = record->stacks.top->depth + rtt_running_stack(record)->excess;
+    return depth < INT32_MAX ? (int)depth : INT32_MAX;
 }
 
-static int64_t stack_time(struct rtt_record *record, int64_t *now_ns)
+static int64_t stack_time(struct rtt_record *record, bool *has_read)
 {
-    if (*now_ns == RTT_NOT_READ) {
-        *now_ns = rtt_advance(record);
-        rtt_charge_usage(record);
-    }
-    return *now_ns;
+    if (!*has_read)
+        rtt_advance(record);
+    *has_read = true;
+    return RTT_GET(record->clock.last_ns);
+}
+
+static bool stack_has_other_phase(const struct rtt_frame *frame, int timer)
+{
+    for (; frame; frame = frame->below)
+        if (frame->tag & RTT_FRAME_PHASE && rtt_frame_timer(frame) != timer)
+            return true;
+    return false;
 }
 
 void rtt_check_phase(const struct rtt_record *record, int timer)
 {
-    bool overlaps = false;
-    for (const struct rtt_frame *frame = record->top; frame > record->bottom; frame--)
-        overlaps |= frame->tag & RTT_FRAME_PHASE && rtt_frame_timer(frame) != timer;
-    for (int i = record->first_stopwatch; i < record->stopwatch_count; i++) {
-        const struct rtt_stopwatch *stopwatch = &record->tables->stopwatches[i];
-        overlaps |= stopwatch->mode & RTT_MODE_PHASE && stopwatch->timer != timer;
-    }
-    if (overlaps)
+    if (stack_has_other_phase(record->stacks.top, timer) ||
+        stack_has_other_phase(rtt_running_stack(record)->stopwatches, timer))
         rtt_problem(RTT_PHASE_OVERLAP, timer);
 }
 
@@ -55,7 +82,7 @@ static const char *stack_copy_text(struct rtt_record *record, const char *text)
 }
 
 /* A copy, since the module that holds the original may be unloaded before the report. */
-static void stack_note_location(struct rtt_record *record, int timer,
+static void stack_keep_location(struct rtt_record *record, int timer,
                                 const rt_timing_location *where)
 {
     rt_timing_location *copy = rtt_record_alloc(record, sizeof *copy);
@@ -70,96 +97,226 @@ static void stack_note_location(struct rtt_record *record, int timer,
         rtt_problem(RTT_NO_MEMORY, 0);
 }
 
-static void stack_open_excess(struct rtt_record *record, int timer)
+/* The frame above the top, or NULL if the zone has to go without one. */
+static struct rtt_frame *stack_next_frame(struct rtt_record *record, int timer)
 {
-    rtt_problem(RTT_TOO_DEEP, timer);
-    if (record->top == record->limit)
-        *++record->top = (struct rtt_frame){.tag = RTT_FRAME_EXCESS};
-    record->top->start_ns++;
-}
-
-void rtt_open_untimed_zone(struct rtt_record *record, int timer)
-{
-    if (record->top >= record->limit)
-        stack_open_excess(record, timer);
-    else
-        (++record->top)->tag = (uint32_t)timer | RTT_FRAME_UNTIMED;
-}
-
-void rtt_open_zone(struct rtt_record *record, int timer, const rt_timing_location *where,
-                   int64_t *now_ns)
-{
-    unsigned mode = rtt_mode(timer);
-    if (!mode)
-        rtt_problem(RTT_BAD_INDEX, timer);
-    bool is_timed = mode & RTT_MODE_ON && record->top < record->limit;
-    struct rtt_node *node = is_timed ? rtt_descend(record, timer) : NULL;
-    if (!node) {
-        rtt_open_untimed_zone(record, timer);
-        return;
+    struct rtt_frame *top = record->stacks.top;
+    if (top->depth == RT_TIMING_MAX_DEPTH || top->stack->excess > 0) {
+        rtt_problem(top->depth == RT_TIMING_MAX_DEPTH ? RTT_TOO_DEEP : RTT_NO_MEMORY, timer);
+        return NULL;
     }
-    struct rtt_frame *frame = record->top + 1;
-    frame->tag = (uint32_t)timer;
+    struct rtt_frame *frame = top->above ? NULL : rtt_take_frame(record);
+    if (frame) {
+        frame->below = top;
+        frame->stack = top->stack;
+        frame->depth = top->depth + 1;
+        RTT_IN_ORDER();
+        top->above = frame;
+    }
+    return top->above;
+}
 
-    /* All that may be slow comes before the clock is read, to keep it out of the zone. */
-    frame->location = where;
-    if (where && !RTT_GET(rtt_timer(timer)->location))
-        stack_note_location(record, timer, where);
+/* All that may be slow comes before the clock is read, to keep it out of the zone. */
+static void stack_start_timing(struct rtt_record *record, struct rtt_node *node, unsigned mode,
+                               uint64_t flags, bool *has_read)
+{
+    struct rtt_frame *frame = record->stacks.top;
+    int timer = rtt_frame_timer(frame);
+    if (frame->location && !RTT_GET(rtt_timer(timer)->location))
+        stack_keep_location(record, timer, frame->location);
     if (mode & RTT_MODE_PHASE)
         rtt_check_phase(record, timer);
     if (mode & RTT_MODE_SENT)
         rtt_send_begin(frame, RTT_EVERY_BACKEND);
-    frame->tag |= (node->spilled ? RTT_FRAME_SPILLED : 0) |
-                  (mode & RTT_MODE_HISTOGRAM ? RTT_FRAME_HISTOGRAM : 0) |
-                  (mode & RTT_MODE_PHASE ? RTT_FRAME_PHASE : 0) |
-                  (mode & RTT_MODE_USAGE ? RTT_FRAME_USAGE : 0);
+    flags |= (rtt_is_spill_node(node) ? RTT_FRAME_SPILLED : 0) |
+             (mode & RTT_MODE_HISTOGRAM ? RTT_FRAME_HISTOGRAM : 0) |
+             (mode & RTT_MODE_PHASE ? RTT_FRAME_PHASE : 0) |
+             (mode & RTT_MODE_USAGE ? RTT_FRAME_USAGE : 0);
     bool has_event = mode & RTT_MODE_TIMELINE && rtt_timeline_make_room(record);
 
-    frame->start_ns = stack_time(record, now_ns);
-    frame->start_wait_ns = RTT_GET(record->wait_ns);
-    if (has_event)
-        rtt_timeline_begin(record, frame, timer, frame->start_ns);
+    frame->start_ns = stack_time(record, has_read);
+    frame->start_wait_ns = RTT_GET(record->account.wait_ns);
+    frame->outer = RTT_GET(record->tree.current);
+    frame->node = node;
     rtt_bump(&node->count, 1);
-    RTT_PUT(record->current, node);
-    record->top = frame;
+    RTT_IN_ORDER();
+    frame->tag = (frame->tag & ~RTT_FRAME_UNTIMED) | flags;
+    RTT_PUT(record->tree.current, node);
+    if (flags & RTT_FRAME_SPILLED) {
+        rtt_bump(&frame->anchor->folded_count, 1);
+        rtt_weigh_spill(record, frame, 1);
+    }
+    if (has_event)
+        rtt_timeline_begin(&record->timeline, &record->clock, frame);
 }
 
-static void stack_close_timed(struct rtt_record *record, struct rtt_frame *frame, int64_t now_ns)
+bool rtt_open_zone(struct rtt_record *record, int timer, const rt_timing_location *where,
+                   const void *scope, bool *has_read)
 {
-    int64_t run_ns = now_ns - frame->start_ns;
-    rtt_raise(&RTT_GET(record->current)->longest_ns, run_ns);
-    rtt_ascend(record);
-    if (frame->tag & RTT_FRAME_EVENT)
-        rtt_timeline_end(record, frame, now_ns);
-    if (frame->tag & RTT_FRAME_HISTOGRAM)
-        rtt_note_run(record, rtt_frame_timer(frame), run_ns,
-                     run_ns + RTT_GET(record->wait_ns) - frame->start_wait_ns);
-    if (frame->tag & RTT_FRAME_SUBJECT)
-        rtt_end_subject(record, run_ns);
+    unsigned mode = rtt_mode(timer);
+    if (!mode)
+        rtt_problem(RTT_BAD_INDEX, timer);
+    struct rtt_frame *frame = stack_next_frame(record, timer);
+    if (!frame) {
+        rtt_running_stack(record)->excess++;
+        return false;
+    }
+    frame->tag = (uint32_t)timer | RTT_FRAME_UNTIMED;
+    frame->node = frame->below->node;
+    frame->scope = scope;
+    frame->location = where;
+    RTT_IN_ORDER();
+    record->stacks.top = frame;
+
+    struct rtt_node *node = mode & RTT_MODE_ON ? rtt_descend(record, frame) : NULL;
+    if (!node)
+        return true;
+    enum rtt_run run = mode & RTT_MODE_SAMPLED && !rtt_is_spill_node(node)
+                           ? rtt_plan_run(record, node)
+                           : RTT_RUN_TIMED;
+    if (run == RTT_RUN_SKIPPED) {
+        rtt_bump(&node->schedule.skipped, 1);
+        frame->node = node;
+    } else {
+        stack_start_timing(record, node, mode, run == RTT_RUN_WARM_UP ? RTT_FRAME_WARM_UP : 0,
+                           has_read);
+    }
+    return true;
+}
+
+/* The flags go first: after a jump out of here, the run must not be counted a second time. */
+static void stack_end_run(struct rtt_record *record, struct rtt_frame *frame)
+{
+    uint64_t flags = frame->tag;
+    int64_t run_ns = RTT_GET(record->clock.last_ns) - frame->start_ns;
+    rtt_raise(&frame->node->longest_ns, run_ns);
+    if (flags & RTT_FRAME_EVENT)
+        rtt_timeline_end(&record->clock, frame);
+    frame->tag &= ~(RTT_FRAME_HISTOGRAM | RTT_FRAME_SUBJECT);
+    RTT_IN_ORDER();
+    if (flags & RTT_FRAME_HISTOGRAM)
+        rtt_count_run(record, rtt_frame_timer(frame), run_ns,
+                      run_ns + RTT_GET(record->account.wait_ns) - frame->start_wait_ns);
+    if (flags & RTT_FRAME_SUBJECT)
+        rtt_end_subject(record, frame, run_ns);
+    if (flags & RTT_FRAME_WARM_UP)
+        rtt_begin_burst(frame->node);
+}
+
+void rtt_close_zone(struct rtt_record *record, bool *has_read)
+{
+    struct rtt_frame *frame = record->stacks.top;
+    if (frame->stack->excess > 0) {
+        frame->stack->excess--;
+        return;
+    }
+    RTT_ASSERT(frame->below);
+    if (rtt_frame_is_timed(frame)) {
+        stack_time(record, has_read);
+        stack_end_run(record, frame);
+        if (frame->tag & RTT_FRAME_SPILLED)
+            rtt_weigh_spill(record, frame, -1);
+        RTT_PUT(record->tree.current, frame->outer);
+    }
     if (frame->tag & RTT_FRAME_SENT)
         rtt_send_end(frame, RTT_EVERY_BACKEND);
+    RTT_IN_ORDER();
+    record->stacks.top = frame->below;
 }
 
-void rtt_close_zone(struct rtt_record *record, int64_t *now_ns)
+void rtt_close_to_depth(struct rtt_record *record, int depth, bool *has_read)
 {
-    struct rtt_frame *frame = record->top;
-    if (frame->tag & RTT_FRAME_EXCESS && --frame->start_ns > 0)
-        return;
+    while (rtt_stack_depth(record) > depth)
+        rtt_close_zone(record, has_read);
+}
+
+void rtt_close_out_of_turn(struct rtt_record *record, struct rtt_frame *frame)
+{
+    rtt_advance(record);
+    rtt_send_stack_left(record->stacks.top);
+    frame->tag &= ~rtt_nesting_backends();
     if (rtt_frame_is_timed(frame))
-        stack_close_timed(record, frame, stack_time(record, now_ns));
-    else if (frame->tag & RTT_FRAME_SUBJECT) /* It lost its node when its fiber moved. */
-        record->subject_count--;
-    record->top = frame - 1;
+        stack_end_run(record, frame);
+    rtt_send_end(frame, RTT_EVERY_BACKEND);
+    rtt_weigh_stack(record, -1);
+    frame->stack->home = NULL;
+    RTT_IN_ORDER();
+    frame->above->below = frame->below;
+    RTT_IN_ORDER();
+    rtt_recover_stack(record);
+    frame->above = record->stacks.spare;
+    RTT_IN_ORDER();
+    record->stacks.spare = frame;
+    rtt_send_stack_entered(record->stacks.top, false);
 }
 
-void rtt_close_to_depth(struct rtt_record *record, int depth, int64_t *now_ns)
+void rtt_empty_stack(struct rtt_record *record)
 {
-    for (int open = rtt_stack_depth(record); open > depth; open = rtt_stack_depth(record))
-        rtt_close_zone(record, now_ns);
+    struct rtt_stack *stack = rtt_running_stack(record);
+    while (stack->stopwatches)
+        rtt_end_stopwatch(record, &stack->stopwatches);
+    stack->excess = 0;
+    rtt_close_to_depth(record, 0, &(bool){true});
 }
 
-void rtt_empty_stack(struct rtt_record *record, int64_t now_ns)
+static void stack_stop_timing(struct rtt_frame *frame)
 {
-    rtt_end_stopwatches(record, now_ns);
-    rtt_close_to_depth(record, 0, &now_ns);
+    frame->tag = (frame->tag & (UINT32_MAX | RTT_FRAME_SENT)) | RTT_FRAME_UNTIMED;
+}
+
+void rtt_find_paths(struct rtt_record *record, struct rtt_frame *top)
+{
+    struct rtt_stack *stack = top->stack;
+    stack->home = NULL;
+    RTT_IN_ORDER();
+    for (struct rtt_frame *frame = top; frame->below; frame = frame->below)
+        frame->below->above = frame;
+    struct rtt_node *outer = stack->bottom->node = record->tree.root;
+    for (struct rtt_frame *frame = stack->bottom->above; frame; frame = frame->above)
+        frame->depth = frame->below->depth + 1;
+    for (struct rtt_frame *frame = stack->bottom; frame != top;) {
+        frame = frame->above;
+        struct rtt_node *node = rtt_frame_is_timed(frame) ? rtt_descend(record, frame) : NULL;
+        frame->node = node ? node : frame->below->node;
+        frame->outer = outer;
+        frame->tag &= ~(RTT_FRAME_SPILLED | RTT_FRAME_WARM_UP);
+        if (!node)
+            stack_stop_timing(frame);
+        else if (rtt_is_spill_node(outer = node))
+            frame->tag |= RTT_FRAME_SPILLED;
+    }
+    for (struct rtt_frame *stopwatch = stack->stopwatches; stopwatch;
+         stopwatch = stopwatch->below) {
+        if (!rtt_frame_is_timed(stopwatch))
+            continue;
+        struct rtt_row *row = rtt_row(record, rtt_frame_timer(stopwatch));
+        if (!row || !rtt_need_meter(record, &row->stopwatch))
+            stack_stop_timing(stopwatch);
+    }
+    RTT_IN_ORDER();
+    stack->home = record->tree.root;
+}
+
+void rtt_weigh_stack(const struct rtt_record *record, int change)
+{
+    if (!record->meters)
+        return;
+    for (const struct rtt_frame *frame = record->stacks.top; frame; frame = frame->below)
+        if (frame->tag & RTT_FRAME_SPILLED)
+            rtt_weigh_spill(record, frame, change);
+    for (const struct rtt_frame *it = rtt_running_stack(record)->stopwatches; it; it = it->below)
+        if (rtt_frame_is_timed(it))
+            rtt_weigh_meter(record,
+                            RTT_GET(rtt_find_row(&record->rows, rtt_frame_timer(it))->stopwatch),
+                            change);
+}
+
+void rtt_recover_stack(struct rtt_record *record)
+{
+    struct rtt_frame *top = record->stacks.top;
+    rtt_stop_all_meters(record);
+    rtt_find_paths(record, top);
+    RTT_PUT(record->tree.current, rtt_innermost_timed(top)->node);
+    rtt_weigh_stack(record, 1);
+    record->timeline.track = 0;
 }

@@ -1,40 +1,44 @@
 /* Stamps: a thread's CPU time as a value, which the host subtracts and adds to a row. */
-#include "probe/row.h"
+#include "probe/gate.h"
+
+#include <time.h>
 
 /* A century: only a stamp that was never set gives more. */
 static const uint64_t STAMP_MAX_SECONDS = 3200000000;
 
-/* A stamp that has to be dropped must still be true, since its pair may not be. */
-static RTT_NOINLINE int64_t stamp_slowly(void)
+/* A stamp that interrupts a probe must still be true, since its pair may not be dropped. */
+static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
 {
-    struct rtt_record *record = RTT_GET(rtt_self->gate) & RTT_GATE_BUSY ? NULL : rtt_enter();
-    if (!record) {
-        int64_t now_ns = rtt_source_own_time(NULL);
+    struct rtt_record *record = rtt_own_record();
+    if (record && rtt_interrupts_probe(record, rtt_stack_position())) {
+        int64_t now_ns = rtt_source_own_time(&record->clock);
         return now_ns < 0 ? 0 : now_ns;
     }
-    int64_t now_ns = rtt_advance_cpu(record);
-    rtt_leave(record);
-    return now_ns;
+    record = rtt_enter();
+    int64_t now_ns = record ? rtt_advance_at(record, caller, false) : rtt_source_own_time(NULL);
+    if (record)
+        rtt_leave(record);
+    return now_ns < 0 ? 0 : now_ns;
 }
 
-RTT_INLINE bool stamp_quickly(int64_t *now_ns)
+RTT_INLINE bool stamp_quickly(const void *caller, int64_t *now_ns)
 {
-    struct rtt_record *record = rtt_self;
-    if (RTT_UNLIKELY(RTT_GET(record->gate)))
+    uintptr_t address = rtt_thread_address();
+    struct rtt_record *record = rtt_enter_quickly(address);
+    if (!record)
         return false;
-    rtt_set_gate(record, RTT_GATE_BUSY);
-    bool known = rtt_clock_predict(&record->clock, &RTT_GET(record->current)->site,
+    bool known = rtt_clock_predict(&record->clock, rtt_caller_site(record, caller),
                                    rtt_read_counter(), now_ns);
     if (RTT_LIKELY(known))
-        rtt_charge(record, RTT_GET(record->current), *now_ns);
-    rtt_set_gate(record, 0);
+        rtt_charge(record, RTT_GET(record->tree.current), *now_ns);
+    rtt_set_gate(record, address);
     return known;
 }
 
 RTT_NOINLINE int64_t rt_timing_now(void)
 {
     int64_t now_ns;
-    return stamp_quickly(&now_ns) ? now_ns : stamp_slowly();
+    return stamp_quickly(RTT_CALLER(), &now_ns) ? now_ns : stamp_slowly(RTT_CALLER());
 }
 
 RTT_INLINE void stamp_store(struct timespec *ts, uint64_t now_ns)
@@ -43,10 +47,10 @@ RTT_INLINE void stamp_store(struct timespec *ts, uint64_t now_ns)
     ts->tv_nsec = (long)(now_ns % RTT_NS_PER_SECOND);
 }
 
-static RTT_NOINLINE void stamp_store_slowly(struct timespec *ts)
+static RTT_NOINLINE void stamp_store_slowly(struct timespec *ts, const void *caller)
 {
     if (ts)
-        stamp_store(ts, stamp_slowly());
+        stamp_store(ts, stamp_slowly(caller));
     else
         rtt_problem(RTT_BAD_ARGUMENT, 0);
 }
@@ -54,10 +58,10 @@ static RTT_NOINLINE void stamp_store_slowly(struct timespec *ts)
 void rt_timing_gettime(struct timespec *ts)
 {
     int64_t now_ns;
-    if (RTT_LIKELY(ts) && stamp_quickly(&now_ns))
+    if (RTT_LIKELY(ts) && stamp_quickly(RTT_CALLER(), &now_ns))
         stamp_store(ts, now_ns);
     else
-        stamp_store_slowly(ts);
+        stamp_store_slowly(ts, RTT_CALLER());
 }
 
 /* In unsigned arithmetic, which any garbage in the stamps leaves defined. */
@@ -75,6 +79,29 @@ long rt_timing_diff_usec(const struct timespec *a, const struct timespec *b)
     return 0;
 }
 
+RTT_INLINE void stamp_add(struct rtt_row *row, int64_t interval_ns)
+{
+    rtt_bump(&row->stamps, 1);
+    rtt_raise(&row->longest_ns, interval_ns);
+    rtt_add_to_sums(row, interval_ns, 0, 1);
+}
+
+/* The interval is negative if it is bad. */
+static RTT_NOINLINE void stamp_add_slowly(int timer, int64_t interval_ns)
+{
+    struct rtt_record *record = rtt_enter();
+    if (!record)
+        return;
+    struct rtt_row *row = rtt_row_to_feed(record, timer);
+    if (row && interval_ns < 0) {
+        rtt_problem(RTT_BAD_INTERVAL, timer);
+    } else if (row) {
+        stamp_add(row, interval_ns);
+        rtt_count_run(record, timer, interval_ns, RT_TIMING_UNKNOWN);
+    }
+    rtt_leave(record);
+}
+
 void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int index)
 {
     if (RTT_UNLIKELY(!a || !b)) {
@@ -84,20 +111,17 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
     int64_t interval_ns = stamp_interval(a, b);
     if (RTT_UNLIKELY((uint64_t)b->tv_sec - (uint64_t)a->tv_sec > STAMP_MAX_SECONDS ||
                      (uint64_t)interval_ns > STAMP_MAX_SECONDS * RTT_NS_PER_SECOND)) {
-        rtt_add_stamps_slowly(index, -1);
+        stamp_add_slowly(index, -1);
         return;
     }
-    struct rtt_record *record = rtt_self;
-    unsigned gate = RTT_GET(record->gate);
-    struct rtt_row *row = NULL;
-    if (RTT_LIKELY(!(gate & RTT_GATE_SHUT) &&
-                   (rtt_mode(index) & (RTT_MODE_ON | RTT_MODE_HISTOGRAM)) == RTT_MODE_ON))
-        row = rtt_find_row(record, index);
-    if (RTT_UNLIKELY(!row)) {
-        rtt_add_stamps_slowly(index, interval_ns);
-        return;
-    }
-    rtt_set_gate(record, gate | RTT_GATE_BUSY);
-    rtt_add_interval(row, interval_ns);
-    rtt_set_gate(record, gate);
+    uintptr_t address = rtt_thread_address();
+    bool is_plain = (rtt_mode(index) & (RTT_MODE_ON | RTT_MODE_HISTOGRAM)) == RTT_MODE_ON;
+    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly(address) : NULL;
+    struct rtt_row *row = record ? rtt_find_row(&record->rows, index) : NULL;
+    if (RTT_LIKELY(row))
+        stamp_add(row, interval_ns);
+    if (RTT_LIKELY(record))
+        rtt_set_gate(record, address);
+    if (RTT_UNLIKELY(!row))
+        stamp_add_slowly(index, interval_ns);
 }

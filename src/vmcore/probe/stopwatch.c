@@ -1,149 +1,110 @@
-/* A stack's stopwatches are a list in no order. While one runs its row says since when, so that a
- * snapshot can include the time so far. */
-#include "probe/row.h"
-#include "probe/stack.h"
+/* A stack's stopwatches are a list of frames in no order. While one runs, so does its row's meter.
+ */
+#include "probe/gate.h"
 
-static struct rtt_stopwatch *stopwatch_first(const struct rtt_record *record)
+/* The link to the timer's stopwatch, or the one at the end of the list. */
+static struct rtt_frame **stopwatch_find(const struct rtt_record *record, int timer, int *before)
 {
-    return &record->tables->stopwatches[record->first_stopwatch];
+    struct rtt_frame **link = &rtt_running_stack(record)->stopwatches;
+    for (*before = 0; *link && rtt_frame_timer(*link) != timer; link = &(*link)->below)
+        ++*before;
+    return link;
 }
 
-static struct rtt_stopwatch *stopwatch_end(const struct rtt_record *record)
+void rtt_end_stopwatch(struct rtt_record *record, struct rtt_frame **link)
 {
-    return &record->tables->stopwatches[record->stopwatch_count];
-}
-
-static struct rtt_stopwatch *stopwatch_find(const struct rtt_record *record, int timer)
-{
-    for (struct rtt_stopwatch *it = stopwatch_first(record); it < stopwatch_end(record); it++)
-        if (it->timer == timer)
-            return it;
-    return NULL;
-}
-
-static void stopwatch_run(struct rtt_record *record, struct rtt_row *row, int64_t now_ns, int count)
-{
-    rtt_turn_version(&row->version);
-    RTT_PUT(row->started_ns, now_ns);
-    RTT_PUT(row->started_wait_ns, RTT_GET(record->wait_ns));
-    RTT_PUT(row->running, true);
-    rtt_accumulate(&row->count, count);
-    rtt_turn_version(&row->version);
-    rtt_bump(&row->stopwatch_runs, count);
-}
-
-static void stopwatch_pause(struct rtt_record *record, struct rtt_stopwatch *stopwatch,
-                            int64_t now_ns)
-{
-    struct rtt_row *row = rtt_find_row(record, stopwatch->timer);
-    int64_t cpu_ns = now_ns - RTT_GET(row->started_ns);
-    int64_t wait_ns = RTT_GET(record->wait_ns) - RTT_GET(row->started_wait_ns);
-    rtt_turn_version(&row->version);
-    rtt_accumulate(&row->cpu_ns, cpu_ns);
-    rtt_accumulate(&row->wall_ns, cpu_ns + wait_ns);
-    RTT_PUT(row->running, false);
-    rtt_turn_version(&row->version);
-    stopwatch->cpu_ns += cpu_ns;
-    stopwatch->wait_ns += wait_ns;
-}
-
-static void stopwatch_finish(struct rtt_record *record, struct rtt_stopwatch *stopwatch,
-                             int64_t now_ns)
-{
-    if (stopwatch->mode & RTT_MODE_ON) {
-        stopwatch_pause(record, stopwatch, now_ns);
-        rtt_raise(&rtt_find_row(record, stopwatch->timer)->longest_ns, stopwatch->cpu_ns);
-        rtt_note_run(record, stopwatch->timer, stopwatch->cpu_ns,
-                     stopwatch->cpu_ns + stopwatch->wait_ns);
+    struct rtt_frame *stopwatch = *link;
+    *link = stopwatch->below;
+    RTT_IN_ORDER();
+    if (rtt_frame_is_timed(stopwatch)) {
+        struct rtt_row *row = rtt_find_row(&record->rows, rtt_frame_timer(stopwatch));
+        int64_t run_ns = RTT_GET(record->clock.last_ns) - stopwatch->start_ns;
+        rtt_weigh_meter(record, RTT_GET(row->stopwatch), -1);
+        rtt_raise(&row->longest_ns, run_ns);
+        rtt_count_run(record, row->timer, run_ns,
+                      run_ns + RTT_GET(record->account.wait_ns) - stopwatch->start_wait_ns);
     }
-    *stopwatch = stopwatch_end(record)[-1];
-    record->stopwatch_count--;
-}
-
-void rtt_pause_stopwatches(struct rtt_record *record, int64_t now_ns)
-{
-    for (struct rtt_stopwatch *it = stopwatch_first(record); it < stopwatch_end(record); it++)
-        if (it->mode & RTT_MODE_ON)
-            stopwatch_pause(record, it, now_ns);
-}
-
-void rtt_resume_stopwatches(struct rtt_record *record, int64_t now_ns)
-{
-    for (struct rtt_stopwatch *it = stopwatch_first(record); it < stopwatch_end(record); it++) {
-        struct rtt_row *row = it->mode & RTT_MODE_ON ? rtt_row(record, it->timer) : NULL;
-        if (row)
-            stopwatch_run(record, row, now_ns, 0);
-        else
-            it->mode = RTT_MODE_OFF;
-    }
-}
-
-void rtt_end_stopwatches(struct rtt_record *record, int64_t now_ns)
-{
-    while (record->stopwatch_count > record->first_stopwatch)
-        stopwatch_finish(record, stopwatch_first(record), now_ns);
+    stopwatch->above = record->stacks.spare;
+    RTT_IN_ORDER();
+    record->stacks.spare = stopwatch;
 }
 
 /* One that is not timed is listed all the same, so that its stop is no misuse. */
-static void stopwatch_start(struct rtt_record *record, int timer)
+static void stopwatch_add(struct rtt_record *record, struct rtt_frame **end, int timer,
+                          const void *caller)
 {
-    if (record->stopwatch_count - record->first_stopwatch == RT_TIMING_MAX_STOPWATCHES) {
-        rtt_problem(RTT_TOO_MANY_STOPWATCHES, timer);
-        return;
-    }
     unsigned mode = rtt_mode(timer);
     struct rtt_row *row = rtt_row_to_feed(record, timer);
-    if (!mode)
+    struct rtt_frame *stopwatch = mode ? rtt_take_frame(record) : NULL;
+    if (!stopwatch)
         return;
-    if (row && mode & RTT_MODE_PHASE)
+    bool is_timed = row && rtt_need_meter(record, &row->stopwatch);
+    stopwatch->tag = (uint32_t)timer | (!is_timed               ? RTT_FRAME_UNTIMED
+                                        : mode & RTT_MODE_PHASE ? RTT_FRAME_PHASE
+                                                                : 0);
+    stopwatch->below = NULL;
+    if (stopwatch->tag & RTT_FRAME_PHASE)
         rtt_check_phase(record, timer);
-    *stopwatch_end(record) =
-        (struct rtt_stopwatch){.timer = timer, .mode = row ? mode | RTT_MODE_ON : RTT_MODE_OFF};
-    record->stopwatch_count++;
-    if (row)
-        stopwatch_run(record, row, rtt_advance(record), 1);
+    if (is_timed) {
+        stopwatch->start_ns = rtt_advance_at(record, caller, true);
+        stopwatch->start_wait_ns = RTT_GET(record->account.wait_ns);
+        rtt_bump(&row->stopwatch_runs, 1);
+        rtt_weigh_meter(record, RTT_GET(row->stopwatch), 1);
+    }
+    RTT_IN_ORDER();
+    *end = stopwatch;
 }
 
-int rt_timing_cond_start(int index)
+/* Returns whether it was running, as it seems to be for a probe that is dropped. */
+RTT_INLINE bool stopwatch_start(int timer, bool may_be_running, const void *caller)
 {
     struct rtt_record *record = rtt_enter();
     if (!record)
-        return 1; /* Its stop then does nothing. */
-    bool was_running = stopwatch_find(record, index) != NULL;
-    if (!was_running)
-        stopwatch_start(record, index);
+        return true;
+    int before;
+    struct rtt_frame **link = stopwatch_find(record, timer, &before);
+    bool was_running = *link != NULL;
+    if (!was_running && before < RT_TIMING_MAX_STOPWATCHES)
+        stopwatch_add(record, link, timer, caller);
+    else if (!was_running || !may_be_running)
+        rtt_problem(was_running ? RTT_DOUBLE_START : RTT_TOO_MANY_STOPWATCHES, timer);
     rtt_leave(record);
     return was_running;
 }
 
-void rt_timing_start(int index)
+RTT_INLINE void stopwatch_stop(int timer, const void *caller)
 {
     struct rtt_record *record = rtt_enter();
     if (!record)
         return;
-    if (stopwatch_find(record, index))
-        rtt_problem(RTT_DOUBLE_START, index);
+    int before;
+    struct rtt_frame **link = stopwatch_find(record, timer, &before);
+    if (*link && rtt_frame_is_timed(*link))
+        rtt_advance_at(record, caller, true);
+    if (*link)
+        rtt_end_stopwatch(record, link);
     else
-        stopwatch_start(record, index);
+        rtt_problem(rtt_mode(timer) ? RTT_STRAY_STOP : RTT_BAD_INDEX, timer);
     rtt_leave(record);
+}
+
+void rt_timing_start(int index)
+{
+    stopwatch_start(index, false, RTT_CALLER());
+}
+
+int rt_timing_cond_start(int index)
+{
+    return stopwatch_start(index, true, RTT_CALLER());
 }
 
 void rt_timing_stop(int index)
 {
-    struct rtt_record *record = rtt_enter();
-    if (!record)
-        return;
-    struct rtt_stopwatch *stopwatch = stopwatch_find(record, index);
-    if (stopwatch)
-        stopwatch_finish(record, stopwatch,
-                         stopwatch->mode & RTT_MODE_ON ? rtt_advance(record) : 0);
-    else
-        rtt_problem(rtt_mode(index) ? RTT_STRAY_STOP : RTT_BAD_INDEX, index);
-    rtt_leave(record);
+    stopwatch_stop(index, RTT_CALLER());
 }
 
 void rt_timing_cond_stop(int index, int was_running)
 {
     if (!was_running)
-        rt_timing_stop(index);
+        stopwatch_stop(index, RTT_CALLER());
 }

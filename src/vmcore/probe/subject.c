@@ -5,49 +5,59 @@
 #include "probe/subject.h"
 
 #include "base/text.h"
-#include "probe/row.h"
 
 enum {
-    SUBJECT_ENTRIES = RTT_SUBJECTS_PER_TIMER,
-    SUBJECT_KEPT = 32,
+    SUBJECT_ENTRIES = RTT_SUBJECT_ENTRIES,
+    SUBJECT_KEPT = 64,
     SUBJECT_CONTENDERS = 8,
-    SUBJECT_KEY_CELLS = (RT_TIMING_MAX_TEXT + 1) / 8,
     SUBJECT_MAX_TABLES = 256,
-    SUBJECT_READ_TRIES = 100
-};
-
-struct subject_entry {
-    rtt_cell version; /* odd while the key changes */
-    rtt_cell count, total_ns;
-    rtt_cell key[SUBJECT_KEY_CELLS];
+    SUBJECT_LOSS_BUCKETS = 2048
 };
 
 struct rtt_subject_table {
     atomic_int used;
     int turn;
+    bool is_changing;              /* still set if a jump has left the places half changed */
     int64_t least_kept_ns;         /* no kept entry has less */
+    int64_t *lost_ns;              /* the time of the entries that were replaced, by their hash */
+    rtt_cell floor_ns;             /* the largest of those */
     uint8_t tags[SUBJECT_ENTRIES]; /* a byte of each hash, which memchr searches quickly */
     uint64_t hashes[SUBJECT_ENTRIES];
     int64_t ranks[SUBJECT_ENTRIES]; /* of the kept, their own time */
     uint8_t order[SUBJECT_ENTRIES]; /* each place's entry; the kept have the first places */
-    struct subject_entry entries[SUBJECT_ENTRIES];
+    struct rtt_subject_entry entries[SUBJECT_ENTRIES];
 };
+
+int rtt_subject_entries(const struct rtt_subject_table *table,
+                        const struct rtt_subject_entry **entries, int64_t *floor_ns)
+{
+    *entries = table->entries;
+    *floor_ns = RTT_PEEK(table->floor_ns);
+    return RTT_PEEK(table->used);
+}
 
 void rtt_begin_subject(struct rtt_record *record, const char *key, size_t length)
 {
-    struct rtt_frame *frame = record->top;
-    if (!(frame->tag & RTT_FRAME_SUBJECT)) {
-        if (record->subject_count - record->first_subject == RTT_MAX_OPEN_SUBJECTS) {
-            rtt_problem(RTT_TOO_MUCH_TEXT, rtt_frame_timer(frame));
-            return;
-        }
-        frame->tag |= RTT_FRAME_SUBJECT;
-        record->tables->subjects[record->subject_count++].nested_ns = 0;
-    }
-    struct rtt_open_subject *subject = &record->tables->subjects[record->subject_count - 1];
-    subject->timer = rtt_frame_timer(frame);
-    memcpy(subject->key, key, length);
-    subject->key[length] = '\0';
+    struct rtt_frame *frame = record->stacks.top;
+    if (!frame->subject)
+        frame->subject = rtt_record_alloc(record, sizeof *frame->subject);
+    if (!frame->subject)
+        return;
+    if (!(frame->tag & RTT_FRAME_SUBJECT))
+        frame->subject->nested_ns = 0;
+    frame->tag &= ~RTT_FRAME_SUBJECT;
+    RTT_IN_ORDER();
+    memcpy(frame->subject->key, key, length);
+    frame->subject->length = length;
+    RTT_IN_ORDER();
+    frame->tag |= RTT_FRAME_SUBJECT;
+}
+
+static int64_t subject_time(const struct rtt_subject_table *table, int place)
+{
+    int64_t figures[RTT_SUBJECT_FIGURES];
+    rtt_latch_get(table->entries[table->order[place]].figures, RTT_SUBJECT_FIGURES, figures);
+    return figures[RTT_SUBJECT_NS];
 }
 
 static struct rtt_subject_table *subject_table(struct rtt_record *record, int timer)
@@ -55,12 +65,12 @@ static struct rtt_subject_table *subject_table(struct rtt_record *record, int ti
     struct rtt_row *row = rtt_row(record, timer);
     if (!row || RTT_GET(row->subjects))
         return row ? RTT_GET(row->subjects) : NULL;
-    if (record->subject_tables == SUBJECT_MAX_TABLES) {
+    if (record->rows.subject_tables == SUBJECT_MAX_TABLES) {
         rtt_problem(RTT_TOO_MUCH_TEXT, timer);
         return NULL;
     }
     struct rtt_subject_table *table = rtt_record_alloc(record, sizeof *table);
-    record->subject_tables += table != NULL;
+    record->rows.subject_tables += table != NULL;
     RTT_PUT(row->subjects, table);
     return table;
 }
@@ -86,7 +96,7 @@ static void subject_label(struct rtt_subject_table *table, int place, uint64_t h
 static void subject_keep_if_costly(struct rtt_subject_table *table, int place)
 {
     uint8_t leaving = table->order[place];
-    int64_t own_ns = RTT_GET(table->entries[leaving].total_ns);
+    int64_t own_ns = subject_time(table, place);
     if (own_ns <= table->least_kept_ns)
         return;
     int kept = subject_lowest(table, 0, SUBJECT_KEPT);
@@ -96,7 +106,9 @@ static void subject_keep_if_costly(struct rtt_subject_table *table, int place)
     table->order[place] = table->order[kept];
     table->order[kept] = leaving;
     table->ranks[kept] = own_ns;
+    uint64_t hash = table->hashes[kept];
     subject_label(table, kept, table->hashes[place]);
+    subject_label(table, place, hash);
 }
 
 /* Returns the place whose entry a newcomer is to replace. Looking at a few in turn is enough. */
@@ -105,6 +117,9 @@ static int subject_evict(struct rtt_subject_table *table)
     int place = subject_lowest(table, SUBJECT_KEPT + table->turn, SUBJECT_CONTENDERS);
     table->turn = (table->turn + SUBJECT_CONTENDERS) % (SUBJECT_ENTRIES - SUBJECT_KEPT);
     subject_keep_if_costly(table, place);
+    int64_t *lost_ns = &table->lost_ns[(table->hashes[place] >> 8) % SUBJECT_LOSS_BUCKETS];
+    *lost_ns += subject_time(table, place);
+    rtt_raise(&table->floor_ns, *lost_ns);
     return place;
 }
 
@@ -118,75 +133,74 @@ static int subject_find(const struct rtt_subject_table *table, uint64_t hash)
     return -1;
 }
 
-static int subject_place(struct rtt_subject_table *table, const char *key)
+static void subject_rebuild_places(struct rtt_subject_table *table)
 {
-    size_t length = strlen(key);
-    uint64_t hash = rtt_hash_text(key, length);
+    for (int place = 0; place < RTT_GET(table->used); place++) {
+        char key[8 * RTT_SUBJECT_KEY_CELLS + 1];
+        rtt_peek_text(table->entries[place].key, RTT_SUBJECT_KEY_CELLS, key);
+        table->order[place] = (uint8_t)place;
+        table->ranks[place] = subject_time(table, place);
+        subject_label(table, place, rtt_hash_text(key, strlen(key)));
+    }
+    table->least_kept_ns = 0;
+}
+
+/* -1 when memory runs out. */
+static int subject_place(struct rtt_record *record, struct rtt_subject_table *table,
+                         const struct rtt_open_subject *subject)
+{
+    uint64_t hash = rtt_hash_text(subject->key, subject->length);
     int place = subject_find(table, hash), used = RTT_GET(table->used);
     if (place >= 0)
         return place;
+    if (used == SUBJECT_ENTRIES && !table->lost_ns &&
+        !(table->lost_ns = rtt_record_alloc(record, SUBJECT_LOSS_BUCKETS * sizeof *table->lost_ns)))
+        return -1;
 
     place = used < SUBJECT_ENTRIES ? used : subject_evict(table);
     if (used < SUBJECT_ENTRIES)
         table->order[used++] = (uint8_t)place;
     subject_label(table, place, hash);
-    struct subject_entry *entry = &table->entries[table->order[place]];
-    rtt_turn_version(&entry->version);
-    rtt_put_text(entry->key, SUBJECT_KEY_CELLS, key, length);
-    RTT_PUT(entry->count, 0);
-    RTT_PUT(entry->total_ns, 0);
-    rtt_turn_version(&entry->version);
+    struct rtt_subject_entry *entry = &table->entries[table->order[place]];
+    rtt_latch_put(entry->figures, RTT_SUBJECT_FIGURES, (int64_t[RTT_SUBJECT_FIGURES]){0});
+    rtt_put_text(entry->key, RTT_SUBJECT_KEY_CELLS, subject->key, subject->length);
     RTT_PUT(table->used, used);
     return place;
 }
 
-void rtt_end_subject(struct rtt_record *record, int64_t run_ns)
+/* Its time is no part of the subject of the same timer around it. */
+static void subject_leave_out_of_outer(const struct rtt_frame *frame, int64_t run_ns)
 {
-    struct rtt_open_subject *subjects = record->tables->subjects;
-    const struct rtt_open_subject *subject = &subjects[--record->subject_count];
-    for (int i = record->subject_count - 1; i >= record->first_subject; i--) {
-        if (subjects[i].timer == subject->timer) {
-            subjects[i].nested_ns += run_ns;
-            break;
+    if (!(frame->tag & RTT_FRAME_SPILLED) && frame->node->credit.is_outermost)
+        return;
+    for (const struct rtt_frame *outer = frame->below; outer; outer = outer->below) {
+        if (outer->tag & RTT_FRAME_SUBJECT && rtt_frame_timer(outer) == rtt_frame_timer(frame)) {
+            outer->subject->nested_ns += run_ns;
+            return;
         }
     }
-    struct rtt_subject_table *table = subject_table(record, subject->timer);
+}
+
+void rtt_end_subject(struct rtt_record *record, const struct rtt_frame *frame, int64_t run_ns)
+{
+    subject_leave_out_of_outer(frame, run_ns);
+    struct rtt_subject_table *table = subject_table(record, rtt_frame_timer(frame));
     if (!table)
         return;
-    int place = subject_place(table, subject->key);
-    struct subject_entry *entry = &table->entries[table->order[place]];
-    table->ranks[place] += run_ns - subject->nested_ns;
-    rtt_bump(&entry->total_ns, run_ns - subject->nested_ns);
-    rtt_bump(&entry->count, 1);
-}
-
-/* Leaves the count at 0 if the entry keeps changing hands, as only a cheap one does. */
-static rt_timing_subject_stats subject_read(const struct subject_entry *entry, char *key)
-{
-    for (int tries = 0; tries < SUBJECT_READ_TRIES; tries++) {
-        int64_t version = RTT_PEEK(entry->version);
-        rtt_peek_text(entry->key, SUBJECT_KEY_CELLS, key);
-        rt_timing_subject_stats read = {.count = RTT_PEEK(entry->count)};
-        read.total_ns = RTT_PEEK(entry->total_ns);
-        if (version % 2 == 0 && version == RTT_PEEK(entry->version))
-            return read;
-    }
-    return (rt_timing_subject_stats){0};
-}
-
-bool rtt_subjects_collect(const struct rtt_subject_table *table, rt_timing_snapshot *snapshot,
-                          int timer)
-{
-    for (int i = 0, used = RTT_PEEK(table->used); i < used; i++) {
-        char key[8 * SUBJECT_KEY_CELLS + 1];
-        rt_timing_subject_stats read = subject_read(&table->entries[i], key);
-        if (read.count == 0)
-            continue;
-        rt_timing_subject_stats *subject = rtt_snapshot_subject(snapshot, timer, key);
-        if (!subject)
-            return false;
-        subject->count += read.count;
-        subject->total_ns += read.total_ns;
-    }
-    return true;
+    if (table->is_changing)
+        subject_rebuild_places(table);
+    table->is_changing = true;
+    RTT_IN_ORDER();
+    int place = subject_place(record, table, frame->subject);
+    RTT_IN_ORDER();
+    table->is_changing = false;
+    if (place < 0)
+        return;
+    int64_t own_ns = run_ns - frame->subject->nested_ns, figures[RTT_SUBJECT_FIGURES];
+    rtt_cell *latch = table->entries[table->order[place]].figures;
+    rtt_latch_get(latch, RTT_SUBJECT_FIGURES, figures);
+    figures[RTT_SUBJECT_COUNT]++;
+    figures[RTT_SUBJECT_NS] += own_ns;
+    rtt_latch_put(latch, RTT_SUBJECT_FIGURES, figures);
+    table->ranks[place] += own_ns;
 }

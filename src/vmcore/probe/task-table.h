@@ -2,72 +2,70 @@
  * has filled up is replaced and then never changes again, so a pointer to an entry is always safe
  * to follow, though the entry may have stopped moving with its task.
  *
- * With many functions the cost of a search is its cache misses and mispredicted branches. So two
- * entries share a cache line, and nineteen in twenty are in the pair that their hash points to. */
+ * With many functions the cost of a search is its cache misses and mispredicted branches. So an
+ * entry is one cache line, and most are in the place that their hash points to. */
 #ifndef RTT_TASK_TABLE_H
 #define RTT_TASK_TABLE_H
 
 #include "probe/record.h"
 
-/* An entry's `state` holds, from the bottom: its class, its phase, and the number of its runs. */
-enum {
-    RTT_TASK_CLASS_MASK = (1 << 14) - 1,
-    RTT_TASK_FREE = 0 << 14,
-    RTT_TASK_BORROWING = 1 << 14, /* it has no run, and predicts from another thread's entry */
-    RTT_TASK_SETTLED = 2 << 14,
-    RTT_TASK_CHANGING = 3 << 14, /* its count and sum may not agree */
-    RTT_TASK_PHASE_MASK = 3 << 14,
-    RTT_TASK_COUNT_SHIFT = 16
-};
+/* A class is, from the bottom: the type, the kind, the priority, and a bit that keeps it from 0. */
+enum { RTT_TASK_KIND_SHIFT = 1, RTT_TASK_PRIORITY_SHIFT = 4, RTT_TASK_IN_USE = 1 << 14 };
 
 struct rtt_task_key {
     uintptr_t function;
-    unsigned class; /* priority, kind and type */
+    unsigned class;
 };
 
 struct rtt_task_entry {
+    _Alignas(64) rtt_cell total_ns[RTT_LATCH_CELLS(1)]; /* the latch's version counts the runs */
+    _Atomic double average_ns;
     _Atomic uintptr_t function;
-    _Alignas(8) _Atomic uint64_t state;
-    rtt_cell total_ns; /* while it borrows: the lender's address */
-    rtt_cell average;  /* a double, and an era; while it borrows: when to review the lender */
+    atomic_uint class; /* set last */
+    atomic_uint era;   /* of its latest run */
+
+    /* While it has no run: the entry of another thread that it predicts from, or NULL. */
+    const struct rtt_task_entry *lender;
+    uint32_t lender_runs; /* at the last review, modulo 2^32 */
+    int predictions_to_review;
 };
 
 struct rtt_task_table {
-    unsigned shift; /* from a hash to its pair */
+    unsigned shift; /* from a hash to its place */
     size_t size, used;
-    _Alignas(64) struct rtt_task_entry entries[];
+    struct rtt_task_entry entries[];
 };
 
-/* The first entry of the pair in which the search for a key begins. */
+/* Where the search for a key begins. */
 RTT_INLINE size_t rtt_task_home(const struct rtt_task_table *table, struct rtt_task_key key)
 {
     uint64_t mixed = key.function + ((uint64_t)key.class << 32);
-    return 2 * (size_t)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> table->shift);
-}
-
-/* For the table's owner: the one place where the key's entry most likely is. */
-RTT_INLINE struct rtt_task_entry *rtt_task_guess(struct rtt_task_table *table,
-                                                 struct rtt_task_key key)
-{
-    struct rtt_task_entry *pair = &table->entries[rtt_task_home(table, key)];
-    return pair + (RTT_GET(pair->function) != key.function);
-}
-
-RTT_INLINE bool rtt_task_is(const struct rtt_task_entry *entry, struct rtt_task_key key,
-                            unsigned phase)
-{
-    return RTT_LIKELY((uint16_t)RTT_GET(entry->state) == (uint16_t)(key.class | phase)) &&
-           RTT_LIKELY(RTT_GET(entry->function) == key.function);
+    return (size_t)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> table->shift);
 }
 
 /* NULL if it is not there, or `table` is NULL. */
-struct rtt_task_entry *rtt_task_find(struct rtt_task_table *table, struct rtt_task_key key);
+RTT_INLINE struct rtt_task_entry *rtt_task_find(struct rtt_task_table *table,
+                                                struct rtt_task_key key)
+{
+    if (RTT_UNLIKELY(!table))
+        return NULL;
+    for (size_t at = rtt_task_home(table, key);; at = (at + 1) & (table->size - 1)) {
+        struct rtt_task_entry *entry = &table->entries[at];
+        unsigned class = RTT_PEEK(entry->class);
+        if (RTT_LIKELY(class == key.class && RTT_GET(entry->function) == key.function))
+            return entry;
+        if (!class)
+            return NULL;
+    }
+}
 
-/* Adds a key that the calling thread's table lacks, as borrowing from nobody. That may replace the
- * table. NULL when memory runs out. */
+RTT_INLINE int64_t rtt_task_runs(const struct rtt_task_entry *entry)
+{
+    return RTT_PEEK(entry->total_ns[0]);
+}
+
+/* Adds a key that the calling thread's table lacks. That may replace the table. NULL when memory
+ * runs out. */
 struct rtt_task_entry *rtt_task_add(struct rtt_record *record, struct rtt_task_key key);
-
-/* Adds a table, which its thread may be writing. */
-bool rtt_tasks_collect(const struct rtt_task_table *table, rt_timing_snapshot *snapshot);
 
 #endif

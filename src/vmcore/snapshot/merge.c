@@ -352,12 +352,11 @@ rt_timing_snapshot *rtt_snapshot_copy(const rt_timing_snapshot *snapshot)
     if (copy && rtt_merge_header(copy, snapshot) &&
         merge_lists(copy, snapshot, 0, rtt_copy_history))
         return copy;
-    rt_timing_snapshot_free(copy);
+    rtt_snapshot_free(copy);
     return NULL;
 }
 
-rt_timing_snapshot *rt_timing_snapshot_merge(const rt_timing_snapshot *a,
-                                             const rt_timing_snapshot *b)
+static rt_timing_snapshot *merge_two(const rt_timing_snapshot *a, const rt_timing_snapshot *b)
 {
     if (!a || !b) {
         errno = EINVAL;
@@ -367,7 +366,17 @@ rt_timing_snapshot *rt_timing_snapshot_merge(const rt_timing_snapshot *a,
     int error = sum ? rtt_snapshot_merge_into(sum, b) : ENOMEM;
     if (!error)
         return sum;
-    rt_timing_snapshot_free(sum);
+    rtt_snapshot_free(sum);
     errno = error;
     return NULL;
+}
+
+rt_timing_snapshot *rt_timing_snapshot_merge(const rt_timing_snapshot *a,
+                                             const rt_timing_snapshot *b)
+{
+    struct rtt_signal_mask mask;
+    rtt_defer_signals(&mask);
+    rt_timing_snapshot *sum = merge_two(a, b);
+    rtt_restore_signals(&mask);
+    return sum;
 }

@@ -76,6 +76,8 @@ struct rt_timing_snapshot {
     int timer_count, node_count, counter_count, subject_count, thread_count, task_count;
     int problem_count, track_count, event_count, worst_run_count, span_count;
 
+    /* For rt_timing_snapshot_find, if timers that did not run have been left out; or NULL. */
+    const rt_timing_timer_stats *(*find_left_out)(const char *name);
     struct rtt_store *store;
 };
 
@@ -84,6 +86,11 @@ struct rt_timing_snapshot {
 
 /* An empty snapshot of one process, on "thread-cpu", with its other totals unknown. */
 rt_timing_snapshot *rtt_snapshot_new(void);
+
+/* As the public calls, for a caller that has deferred its signals. */
+void rtt_snapshot_free(rt_timing_snapshot *snapshot);
+rt_timing_snapshot *rtt_snapshot_subtract(const rt_timing_snapshot *later,
+                                          const rt_timing_snapshot *earlier);
 
 /* A copy of the text that lasts as long as the snapshot. */
 const char *rtt_snapshot_text(rt_timing_snapshot *snapshot, const char *text);

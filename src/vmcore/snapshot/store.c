@@ -221,7 +221,7 @@ rt_timing_snapshot *rtt_snapshot_new(void)
     return snapshot;
 }
 
-void rt_timing_snapshot_free(rt_timing_snapshot *snapshot)
+void rtt_snapshot_free(rt_timing_snapshot *snapshot)
 {
     if (!snapshot)
         return;
@@ -235,4 +235,12 @@ void rt_timing_snapshot_free(rt_timing_snapshot *snapshot)
     }
     store_free_blocks(snapshot->store->blocks);
     free(snapshot);
+}
+
+void rt_timing_snapshot_free(rt_timing_snapshot *snapshot)
+{
+    struct rtt_signal_mask mask;
+    rtt_defer_signals(&mask);
+    rtt_snapshot_free(snapshot);
+    rtt_restore_signals(&mask);
 }

@@ -2,6 +2,7 @@
 #ifndef RTT_SNAPSHOT_STORE_H
 #define RTT_SNAPSHOT_STORE_H
 
+#include "platform/platform.h"
 #include "snapshot/snapshot.h"
 
 enum rtt_list {

@@ -299,8 +299,8 @@ static bool subtract_all(const struct subtraction *job, const int *timers)
            rtt_snapshot_trim(change);
 }
 
-rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,
-                                                const rt_timing_snapshot *earlier)
+rt_timing_snapshot *rtt_snapshot_subtract(const rt_timing_snapshot *later,
+                                          const rt_timing_snapshot *earlier)
 {
     if (!later || !earlier || !rtt_clocks_agree(later, earlier)) {
         errno = EINVAL;
@@ -315,7 +315,17 @@ rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,
     free(earlier_timers);
     if (ok)
         return change;
-    rt_timing_snapshot_free(change);
+    rtt_snapshot_free(change);
     errno = ENOMEM;
     return NULL;
+}
+
+rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,
+                                                const rt_timing_snapshot *earlier)
+{
+    struct rtt_signal_mask mask;
+    rtt_defer_signals(&mask);
+    rt_timing_snapshot *change = rtt_snapshot_subtract(later, earlier);
+    rtt_restore_signals(&mask);
+    return change;
 }

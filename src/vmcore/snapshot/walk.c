@@ -95,5 +95,7 @@ const rt_timing_timer_stats *rt_timing_snapshot_find(const rt_timing_snapshot *s
     if (!snapshot || !name)
         return NULL;
     int position = rtt_store_find(snapshot, RTT_LIST_TIMERS, rtt_named_key(name));
+    if (position < 0 && snapshot->find_left_out)
+        return snapshot->find_left_out(name);
     return rt_timing_snapshot_timer(snapshot, position);
 }

@@ -1,0 +1,59 @@
+/* Entering and leaving a probe. A record's gate is in one of three states:
+ *
+ *   state   value                       a probe on the record's thread
+ *   open    the thread's address        may take its quick way
+ *   ajar    that address plus 1         takes its slow way: the counter cannot be used, the stack
+ * is past its limit, or the address may be a later thread's busy    a position on the stack     is
+ * dropped, as it has interrupted the probe that stands there; or finds that one abandoned, and
+ * recovers
+ *
+ * So one comparison tells a quick way both that the record is its thread's and that it may enter.
+ */
+#ifndef RTT_GATE_H
+#define RTT_GATE_H
+
+#include "probe/record.h"
+
+RTT_INLINE void rtt_set_gate(struct rtt_record *record, uintptr_t gate)
+{
+    RTT_IN_ORDER();
+    RTT_PUT(record->gate, gate);
+    RTT_IN_ORDER();
+}
+
+/* The record, now busy, if its gate is open; or NULL. rtt_set_gate(record, address) leaves. */
+RTT_INLINE struct rtt_record *rtt_enter_quickly(uintptr_t address)
+{
+    struct rtt_record *record = RTT_PEEK(rtt_thread_slots[rtt_first_slot(address)]);
+    if (RTT_UNLIKELY(!record || RTT_GET(record->gate) != address))
+        return NULL;
+    rtt_set_gate(record, rtt_stack_position());
+    return record;
+}
+
+/* What the caller knows of a probe that it may find unfinished, beyond where that stands. */
+enum rtt_evidence {
+    RTT_NO_EVIDENCE,
+    RTT_SWITCHING,    /* the host changes stacks, so it may come back to that probe from anywhere */
+    RTT_SCOPE_ENDS,   /* a scope that began before that probe is ending */
+    RTT_HOST_HAS_LEFT /* the host is unwinding past that probe, or the thread is ending */
+};
+
+struct rtt_record *rtt_enter_from(uintptr_t position, enum rtt_evidence evidence);
+
+/* The calling thread's record, now busy, or NULL if the probe has been counted as dropped. */
+RTT_INLINE struct rtt_record *rtt_enter(void)
+{
+    return rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
+}
+
+void rtt_leave(struct rtt_record *record);
+
+/* Whether a call from that position has interrupted a probe that is going to finish. */
+bool rtt_interrupts_probe(const struct rtt_record *record, uintptr_t position);
+
+/* A handler that asks for the depth may unwind to it, and then return to the probe below. */
+void rtt_depth_was_asked(struct rtt_record *record);
+enum rtt_evidence rtt_evidence_of_unwind(int depth);
+
+#endif
