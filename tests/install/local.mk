@@ -2,4 +2,4 @@
 TESTS += tests/install/test_examples.py
 EXTRA_DIST += tests/install/test_examples.py tests/install/test_abi.py \
 	tests/install/test_header.py tests/install/test_install.py tests/install/every-macro.c \
-	tests/install/consumer
+	tests/install/consumer tests/install/test_released.py tests/install/released

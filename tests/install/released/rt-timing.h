@@ -1,0 +1,751 @@
+/* rt-timing: where a language runtime's own time goes.
+ *
+ * Usable from C99 and C++. There is no init call, and any thread may call any function.
+ *
+ * A call marked "probe" takes no lock, never calls malloc, leaves errno alone and is safe in a
+ * signal handler. It reports nothing to its caller: a misuse is counted, the report names the first
+ * of each kind, and the host runs on.
+ *
+ * A call that returns an index returns a negative one on failure. Other calls that return int
+ * return 0 on success. Both set errno when they fail. Names and texts are copied.
+ *
+ * The upper-case probes expand to nothing unless ENABLE_RT_TIMING is defined. */
+#ifndef RT_TIMING_H
+#define RT_TIMING_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <time.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define RT_TIMING_API __attribute__((visibility("default")))
+#define RT_TIMING_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define RT_TIMING_API
+#define RT_TIMING_PRINTF(string, first)
+#endif
+
+/* A probe is called through the GOT where the compiler can: the PLT's jump is a measurable cost. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && __GNUC__ >= 6
+#define RT_TIMING_PROBE RT_TIMING_API __attribute__((noplt))
+#else
+#define RT_TIMING_PROBE RT_TIMING_API
+#endif
+
+/* Strict C99 has no such type unless the host asks for POSIX. */
+struct timespec;
+
+/* ---- Limits. Past one, a call fails or a probe is counted as dropped. ---- */
+
+#define RT_TIMING_MAX_TIMERS (1 << 20)
+#define RT_TIMING_MAX_COUNTERS 4096
+#define RT_TIMING_MAX_NAME 4096       /* bytes in a name or label */
+#define RT_TIMING_MAX_DEPTH 4096      /* zones open on a thread */
+#define RT_TIMING_MAX_STOPWATCHES 256 /* running on a thread or fiber */
+#define RT_TIMING_MAX_TEXT 255        /* bytes in a text or subject; the rest is cut */
+#define RT_TIMING_MAX_TEXTS 16        /* texts on one zone */
+#define RT_TIMING_MAX_BACKENDS 4
+
+/* ---- Timers ---- */
+
+/* One row of a table. The part of the name before the first dot is its subsystem. */
+typedef struct rt_timing_def {
+    const char *name;
+    const char *label; /* NULL: the name */
+    int total;         /* the row of this table that it is a share of, or RT_TIMING_NO_TOTAL */
+} rt_timing_def;
+
+#define RT_TIMING_NO_TOTAL (-1)
+
+/* A table is declared once, as a macro of X(constant, name, label, total) rows, and yields both
+ *     enum { MY_TIMERS(RT_TIMING_ENUM) MY_TIMER_COUNT };
+ *     static const rt_timing_def my_timers[] = {MY_TIMERS(RT_TIMING_DEF)}; */
+#define RT_TIMING_ENUM(constant, name, label, total) constant,
+#define RT_TIMING_DEF(constant, name, label, total) {name, label, total},
+
+/* Adds a table, whole or not at all, and returns its base: row i is the timer base + i. */
+RT_TIMING_API int rt_timing_register(const rt_timing_def *table, int count);
+
+/* Finds or makes the timer of that name. Never returns a row of the CACAO table. */
+RT_TIMING_API int rt_timing_timer(const char *name);
+
+/* The same, but a timer that it makes has this label (NULL: the name), and is a share of the timer
+ * `total`, or of none for RT_TIMING_NO_TOTAL. */
+RT_TIMING_API int rt_timing_timer_under(const char *name, const char *label, int total);
+
+/* NULL for a bad index. The name lasts as long as the process. Safe in a signal handler. */
+RT_TIMING_API const char *rt_timing_timer_name(int index);
+
+/* Switches subsystems and single timers, from left to right: "-gc, +jit, -jit.loop", "-all,+gc".
+ * Case is ignored, and timers made later obey too. A name that nothing has yet fails the call, with
+ * a warning on stderr that lists the known ones; the whole list still takes effect. */
+RT_TIMING_API int rt_timing_enable(const char *subsystems);
+RT_TIMING_API int rt_timing_is_enabled(int index);
+
+enum rt_timing_timer_option {
+    RT_TIMING_PHASE = 1,          /* a top-level phase: reports check that phases do not overlap */
+    RT_TIMING_HISTOGRAM = 2,      /* keep the distribution of its runs' CPU time */
+    RT_TIMING_WALL_HISTOGRAM = 4, /* or that of their wall time */
+    RT_TIMING_NOT_SENT = 8        /* too hot for back ends, unless rt_timing_send names it */
+};
+
+/* Turns options on, for runs that begin afterwards. A timer keeps one kind of histogram. */
+RT_TIMING_API int rt_timing_timer_options(int index, unsigned options);
+
+/* The colour that back ends give its zones, as 0xRRGGBB; 0 leaves the choice to them. */
+RT_TIMING_API int rt_timing_timer_colour(int index, uint32_t rgb);
+
+/* ---- The CACAO table: the first RT_TIMING_N timers ---- */
+
+/* clang-format off */
+#define RT_TIMING_CACAO_TABLE(X) \
+    X(RT_TIMING_JIT_CHECKS, "jit.checks", "checks at beginning", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_PARSE, "jit.parse", "parse", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_STACK, "jit.stack", "analyse_stack", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_TYPECHECK, "jit.typecheck", "typecheck", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_LOOP, "jit.loop", "loop", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_IFCONV, "jit.ifconv", "if conversion", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_ALLOC, "jit.alloc", "register allocation", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_RPLPOINTS, "jit.rplpoints", "replacement point generation", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_CODEGEN, "jit.codegen", "codegen", RT_TIMING_JIT_TOTAL) \
+    X(RT_TIMING_JIT_TOTAL, "jit.total", "total compile time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LINK_RESOLVE, "link.resolve", "link: resolve superclass/superinterfaces", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_C_VFTBL, "link.c_vftbl", "link: compute vftbl length", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_ABSTRACT, "link.abstract", "link: handle abstract methods", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_C_IFTBL, "link.c_iftbl", "link: compute interface table", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_F_VFTBL, "link.f_vftbl", "link: fill vftbl", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_OFFSETS, "link.offsets", "link: set offsets", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_F_IFTBL, "link.f_iftbl", "link: fill interface table", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_FINALIZER, "link.finalizer", "link: set finalizer", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_EXCEPTS, "link.excepts", "link: resolve exception classes", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_SUBCLASS, "link.subclass", "link: re-calculate subclass indices", RT_TIMING_LINK_TOTAL) \
+    X(RT_TIMING_LINK_TOTAL, "link.total", "total link time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_CHECKS, "load.checks", "load: initial checks", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_NDPOOL, "load.ndpool", "load: new descriptor pool", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_CPOOL, "load.cpool", "load: load constant pool", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_SETUP, "load.setup", "load: class setup", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_FIELDS, "load.fields", "load: load fields", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_METHODS, "load.methods", "load: load methods", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_CLASSREFS, "load.classrefs", "load: create classrefs", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_DESCS, "load.descs", "load: allocate descriptors", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_SETREFS, "load.setrefs", "load: set classrefs", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_PARSEFDS, "load.parsefds", "load: parse field descriptors", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_PARSEMDS, "load.parsemds", "load: parse method descriptors", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_PARSECP, "load.parsecp", "load: parse descriptors in constant pool", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_VERIFY, "load.verify", "load: verifier checks", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_ATTRS, "load.attrs", "load: load attributes", RT_TIMING_LOAD_TOTAL) \
+    X(RT_TIMING_LOAD_TOTAL, "load.total", "total load time (from classbuffer)", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_LOOKUP, "boot.lookup", "boot: lookup in classcache", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_ARRAY, "boot.array", "boot: load array classes", RT_TIMING_LOAD_BOOT_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_SUCK, "boot.suck", "boot: suck class files", RT_TIMING_LOAD_BOOT_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_LOAD, "boot.load", "boot: load from class buffer", RT_TIMING_LOAD_BOOT_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_CACHE, "boot.cache", "boot: store in classcache", RT_TIMING_LOAD_BOOT_TOTAL) \
+    X(RT_TIMING_LOAD_BOOT_TOTAL, "boot.total", "total bootstrap loader time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_CL_LOOKUP, "classloader.lookup", "classloader: lookup in classcache", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_CL_PREPARE, "classloader.prepare", "classloader: prepare loader call", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_CL_JAVA, "classloader.java", "classloader: loader Java code", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_LOAD_CL_CACHE, "classloader.cache", "classloader: store in classcache", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_NEW_OBJECT, "new.object", "builtin_new time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_NEW_ARRAY, "new.array", "builtin_newarray time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_GC_ALLOC, "gc.alloc", "heap allocation time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_GC_SUSPEND, "gc.suspend", "gc: suspending threads", RT_TIMING_GC_TOTAL) \
+    X(RT_TIMING_GC_ROOTSET1, "gc.rootset1", "gc: rootset finding", RT_TIMING_GC_TOTAL) \
+    X(RT_TIMING_GC_MARK, "gc.mark", "gc: marking phase", RT_TIMING_GC_TOTAL) \
+    X(RT_TIMING_GC_COMPACT, "gc.compact", "gc: compaction phase", RT_TIMING_GC_TOTAL) \
+    X(RT_TIMING_GC_ROOTSET2, "gc.rootset2", "gc: rootset writeback", RT_TIMING_GC_TOTAL) \
+    X(RT_TIMING_GC_TOTAL, "gc.total", "total garbage collection time", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_REPLACE, "replace.code", "replacement", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_1, "temporary.1", "temporary timer 1", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_2, "temporary.2", "temporary timer 2", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_3, "temporary.3", "temporary timer 3", RT_TIMING_NO_TOTAL) \
+    X(RT_TIMING_4, "temporary.4", "temporary timer 4", RT_TIMING_NO_TOTAL)
+/* clang-format on */
+
+enum { RT_TIMING_CACAO_TABLE(RT_TIMING_ENUM) RT_TIMING_FIRST_OWN };
+#define RT_TIMING_N 60
+
+/* Prints the CACAO table, less its disabled rows, and after it any misuse. */
+RT_TIMING_API void rt_timing_print_time_stats(FILE *file);
+
+/* ---- Stamps: they add to a row's total and count, never to its self time ---- */
+
+/* Probe. The calling thread's CPU time, on the scale of CLOCK_THREAD_CPUTIME_ID. */
+RT_TIMING_PROBE void rt_timing_gettime(struct timespec *ts);
+
+/* b - a, in whole microseconds. */
+RT_TIMING_API long rt_timing_diff_usec(const struct timespec *a, const struct timespec *b);
+
+/* Probe. Adds b - a to that one row. A negative interval is a misuse. */
+RT_TIMING_PROBE void rt_timing_time_diff(const struct timespec *a, const struct timespec *b,
+                                         int index);
+
+/* Probe. Adds a time measured elsewhere. A negative figure means "not known", and from then on
+ * reports give that figure of the row as unknown. A count of 1 is a run, for the histogram. */
+RT_TIMING_PROBE void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count);
+
+/* ---- Zones: a stack for each thread and fiber. All of these are probes. ---- */
+
+typedef struct rt_timing_location {
+    const char *file;
+    const char *function;
+    int line;
+} rt_timing_location;
+
+RT_TIMING_PROBE void rt_timing_push(int index);
+
+/* Pushes, and returns the depth before that, for rt_timing_unwind. `where` may be NULL; otherwise
+ * it must be static, as back ends keep it. */
+RT_TIMING_PROBE int rt_timing_push_at(int index, const rt_timing_location *where);
+
+/* Popping a zone that is not the innermost is a misuse; if it is open, this unwinds to it. */
+RT_TIMING_PROBE void rt_timing_pop(int index);
+
+/* Ends the innermost zone and begins this one, on one clock read. */
+RT_TIMING_PROBE void rt_timing_next(int index);
+
+/* The number of open zones, disabled ones included. */
+RT_TIMING_PROBE int rt_timing_depth(void);
+
+/* Closes the zones above that depth, as after a longjmp. */
+RT_TIMING_PROBE void rt_timing_unwind(int depth);
+
+/* The name of the innermost zone that is being timed, or NULL. Safe in a crash handler. */
+RT_TIMING_API const char *rt_timing_innermost(void);
+
+/* Attaches text to the innermost zone, for the timeline and the back ends. The printf forms format
+ * only when something will use the result, and are as safe in a signal handler as snprintf. */
+RT_TIMING_API void rt_timing_text(const char *text);
+RT_TIMING_API void rt_timing_textf(const char *format, ...) RT_TIMING_PRINTF(1, 2);
+
+/* Names what the innermost zone works on: a method, a class, a file. When the zone ends, its time,
+ * less that of subjects of the same timer inside it, goes to that subject. */
+RT_TIMING_API void rt_timing_subject(const char *key);
+RT_TIMING_API void rt_timing_subjectf(const char *format, ...) RT_TIMING_PRINTF(1, 2);
+
+/* ---- Stopwatches: apart from the stack, owned by the running thread or fiber. Probes. ---- */
+
+RT_TIMING_API void rt_timing_start(int index);
+RT_TIMING_API void rt_timing_stop(int index);
+
+/* Starts it unless it runs already. Returns whether it did run, which the stop takes back. */
+RT_TIMING_API int rt_timing_cond_start(int index);
+RT_TIMING_API void rt_timing_cond_stop(int index, int was_running);
+
+/* ---- Sampling, for work too short to time on every run. Probes. ----
+ *
+ * The host counts the runs itself, times one now and then, and reports the rest as skipped. Counts
+ * stay exact. The time is the samples' recent mean, less the cost of reading the clock, times the
+ * runs; it adds to the row as a stamp does, and reports mark it as an estimate. Rare long runs (a
+ * refill, a collection) would be multiplied too: drop such a sample, and time them as zones. */
+RT_TIMING_API int64_t rt_timing_sample_begin(void);
+RT_TIMING_API void rt_timing_sample_end(int index, int64_t begin);
+RT_TIMING_API void rt_timing_sample_skip(int index, int64_t runs);
+
+/* In place of the end, for a host that first wants to see the sample: rt_timing_now() - begin. */
+RT_TIMING_API void rt_timing_sample_add(int index, int64_t sample_ns);
+
+/* ---- Threads and fibers ---- */
+
+typedef struct rt_timing_fiber rt_timing_fiber;
+
+/* NULL when memory runs out. */
+RT_TIMING_API rt_timing_fiber *rt_timing_fiber_new(const char *name);
+
+/* Probe. From now on this thread runs `to`, or its own stack for NULL. The zones and stopwatches of
+ * the one that it leaves stand still. A fiber may resume on any thread, but on one at a time. */
+RT_TIMING_API void rt_timing_fiber_switch(rt_timing_fiber *to);
+
+/* Its open zones end, and keep their time. If the calling thread runs it, that thread goes back to
+ * its own stack. */
+RT_TIMING_API void rt_timing_fiber_free(rt_timing_fiber *fiber);
+
+/* Probe. Names the calling thread in reports, in place of the system's name for it, and makes it a
+ * timed thread, as any probe does. */
+RT_TIMING_API void rt_timing_thread_name(const char *name);
+
+/* ---- Counters and gauges: one index space of their own ---- */
+
+enum rt_timing_unit { RT_TIMING_COUNT, RT_TIMING_BYTES };
+
+/* Find or make. A counter is a sum, kept per thread. A gauge is one level for the whole process,
+ * with its peak. */
+RT_TIMING_API int rt_timing_counter(const char *name, enum rt_timing_unit unit);
+RT_TIMING_API int rt_timing_gauge(const char *name, enum rt_timing_unit unit);
+
+/* Probes. Only a gauge can be set. */
+RT_TIMING_PROBE void rt_timing_counter_add(int counter, int64_t amount);
+RT_TIMING_API void rt_timing_gauge_set(int gauge, int64_t value);
+
+/* ---- Tasks, for schedulers and thread pools ---- */
+
+enum rt_timing_task_kind {
+    RT_TIMING_TASK_IMPLICIT,
+    RT_TIMING_TASK_UNDEFERRED,
+    RT_TIMING_TASK_WAITING,
+    RT_TIMING_TASK_DEFERRED,
+    RT_TIMING_TASK_ASYNC_RUNNING
+};
+enum rt_timing_task_type { RT_TIMING_TASK_TIED, RT_TIMING_TASK_UNTIED };
+
+#define RT_TIMING_MAX_PRIORITY 1023 /* a priority is clamped to 0 ... this */
+
+/* Any function pointer, cast to this type. It is never called. */
+typedef void (*rt_timing_function)(void);
+
+/* Probe. The calling thread's CPU time, as rt_timing_gettime gives it, in nanoseconds. */
+RT_TIMING_PROBE int64_t rt_timing_now(void);
+
+/* Probe. Records one run in the calling thread's table. */
+RT_TIMING_PROBE void rt_timing_task_record(rt_timing_function function, int priority,
+                                           enum rt_timing_task_kind kind,
+                                           enum rt_timing_task_type type, int64_t cpu_ns);
+
+/* Probe. Stores the expected time of the next run and returns 1, or returns 0 for a combination
+ * that has never been recorded. */
+RT_TIMING_PROBE int rt_timing_task_predict(rt_timing_function function, int priority,
+                                           enum rt_timing_task_kind kind,
+                                           enum rt_timing_task_type type, int64_t *cpu_ns);
+
+/* The weight of the newest run in the moving average: above 0, at most 1. */
+RT_TIMING_API int rt_timing_task_weight(double weight);
+
+/* What reports call a function: its symbol, or "module+0xoffset". The name is looked up once, and
+ * lasts as long as the process, so ask before its module is unloaded. NULL when memory runs out. */
+RT_TIMING_API const char *rt_timing_function_name(rt_timing_function function);
+
+/* Gives a function a name of the host's own, as for code that was made at run time. */
+RT_TIMING_API int rt_timing_name_function(rt_timing_function function, const char *name);
+
+/* ---- Settings ---- */
+
+enum rt_timing_column {
+    RT_TIMING_COLUMN_USER_SYSTEM = 1, /* costs a system call at each push and pop */
+    RT_TIMING_COLUMN_BYTES = 2        /* from the counters with RT_TIMING_ROLE_BYTES */
+};
+
+/* Turns optional columns on. */
+RT_TIMING_API int rt_timing_columns(unsigned columns);
+
+/* Starts the timeline, with room for that many zones, texts and counter changes. Once only. */
+RT_TIMING_API int rt_timing_timeline(size_t events);
+
+/* The paths that each thread's call tree may hold before it folds; 4096 unless set. */
+RT_TIMING_API int rt_timing_limit_paths(int paths);
+
+/* For the host's own tests: a misuse prints its message and aborts, at the faulty call. */
+RT_TIMING_API void rt_timing_strict(int on);
+
+/* Replaces the clock, as for tests with exact figures. `read` gives the calling thread's CPU time
+ * and the wall time, and returns 0 on success. Fails once any thread has made a probe. */
+typedef int (*rt_timing_clock)(int64_t *cpu_ns, int64_t *wall_ns);
+RT_TIMING_API int rt_timing_set_clock(rt_timing_clock read);
+
+/* What a timer or counter means to a summary. Those that share a role are added, so they should not
+ * contain one another. */
+enum rt_timing_role {
+    RT_TIMING_ROLE_COMPILATION = 1 << 0,
+    RT_TIMING_ROLE_RECOMPILATION = 1 << 1, /* a part of compilation */
+    RT_TIMING_ROLE_GC = 1 << 2,
+    RT_TIMING_ROLE_GC_PAUSE = 1 << 3, /* a run is a pause; implies RT_TIMING_WALL_HISTOGRAM */
+    RT_TIMING_ROLE_GC_SAFEPOINT = 1 << 4,
+    RT_TIMING_ROLE_GC_MARK = 1 << 5,
+    RT_TIMING_ROLE_GC_SWEEP = 1 << 6,
+    /* The rest are for counters. */
+    RT_TIMING_ROLE_ALLOCATIONS = 1 << 16,
+    RT_TIMING_ROLE_BYTES = 1 << 17,
+    RT_TIMING_ROLE_LOCK_CONFLICTS = 1 << 18,
+    RT_TIMING_ROLE_FULL_GC = 1 << 19,
+    RT_TIMING_ROLE_FULL_GC_REASON = 1 << 20 /* one counter for each reason, named after it */
+};
+
+RT_TIMING_API int rt_timing_timer_role(int index, unsigned roles);
+RT_TIMING_API int rt_timing_counter_role(int counter, unsigned roles);
+
+/* ---- Snapshots: plain values, of which every report is a function ---- */
+
+typedef struct rt_timing_snapshot rt_timing_snapshot;
+typedef struct rt_timing_histogram rt_timing_histogram;
+
+/* Any figure below may be this. The library owns these structs and may add fields at their ends. */
+#define RT_TIMING_UNKNOWN (-1)
+
+typedef struct rt_timing_totals {
+    const char *clock;       /* what the times count: "thread-cpu", "process-cpu" or "wall" */
+    const char *source;      /* how it was read: "tsc", "cntvct", "monotonic", "kernel", ... */
+    int64_t elapsed_ns;      /* wall time */
+    int64_t cpu_ns;          /* of the timed threads: all selves plus the unattributed rest */
+    int64_t unattributed_ns; /* spent with no zone open */
+    int64_t process_cpu_ns;  /* of all threads, timed or not */
+    int64_t user_ns, system_ns, bytes; /* the optional columns, in and out of zones */
+    int64_t threads;
+    int64_t processes;
+} rt_timing_totals;
+
+typedef struct rt_timing_timer_stats {
+    const char *name; /* unique: the later of two of one name ends in "#2" */
+    const char *label;
+    int parent; /* the position of its total in this snapshot, or -1 */
+    int enabled;
+    unsigned options; /* test for RT_TIMING_PHASE; other bits are private */
+    unsigned roles;
+    int64_t count;
+    int64_t total_ns;                  /* open at any depth, counted once under recursion */
+    int64_t self_ns;                   /* innermost */
+    int64_t table_ns;                  /* the table's figure */
+    int64_t wall_ns;                   /* total, in wall time */
+    int64_t self_wall_ns;              /* self, in wall time */
+    int64_t longest_ns;                /* the longest single run that has ended */
+    int64_t user_ns, system_ns, bytes; /* the optional columns; all are self figures */
+    int64_t estimated_ns;              /* the part of total and table that comes from sampling */
+    int64_t probe_ns; /* an estimate of its own probes' cost, included in its times */
+    const rt_timing_histogram *histogram; /* or NULL */
+    rt_timing_location location;          /* of the first zone that gave one; else file is NULL */
+} rt_timing_timer_stats;
+
+/* In place of a timer: the paths that did not fit the call tree. */
+#define RT_TIMING_FOLDED (-1)
+
+/* A path of the call tree. A parent always comes before its children. */
+typedef struct rt_timing_node_stats {
+    int parent; /* a node's position, or -1 at the top */
+    int timer;  /* a timer's position, or RT_TIMING_FOLDED */
+    int64_t count, total_ns, self_ns, wall_ns;
+} rt_timing_node_stats;
+
+typedef struct rt_timing_counter_stats {
+    const char *name;
+    enum rt_timing_unit unit;
+    int is_gauge;
+    unsigned roles;
+    int64_t value; /* always known, and may be negative; in a difference, the change */
+    int64_t peak;  /* of a gauge */
+} rt_timing_counter_stats;
+
+/* Only the costliest are kept. One that was dropped and came back has lost its earlier runs. */
+typedef struct rt_timing_subject_stats {
+    const char *key;
+    int timer; /* a position */
+    int64_t count, total_ns;
+} rt_timing_subject_stats;
+
+typedef struct rt_timing_thread_stats {
+    const char *name;
+    int64_t id;      /* the system's; 0 for the entry that sums the threads past the first 256 */
+    int64_t threads; /* how many this entry stands for */
+    int64_t cpu_ns, unattributed_ns;
+} rt_timing_thread_stats;
+
+typedef struct rt_timing_task_stats {
+    const char *function; /* its symbol, or "module+0xoffset" */
+    int priority;
+    enum rt_timing_task_kind kind;
+    enum rt_timing_task_type type;
+    int64_t count, total_ns;
+} rt_timing_task_stats;
+
+typedef struct rt_timing_problem {
+    const char *kind;    /* stable, such as "bad-index" */
+    const char *message; /* about the first of its kind */
+    int64_t count;
+} rt_timing_problem;
+
+/* The whole process since its start or the last reset, open zones included; NULL when memory runs
+ * out. The CACAO rows are in it only if one of them has been fed. Not for signal handlers. */
+RT_TIMING_API rt_timing_snapshot *rt_timing_snapshot_take(void);
+RT_TIMING_API void rt_timing_snapshot_free(rt_timing_snapshot *snapshot);
+
+/* New snapshots, or NULL: errno is ENOMEM, or EINVAL for CPU time against wall time. Timers are
+ * matched by name. */
+RT_TIMING_API rt_timing_snapshot *rt_timing_snapshot_subtract(const rt_timing_snapshot *later,
+                                                              const rt_timing_snapshot *earlier);
+RT_TIMING_API rt_timing_snapshot *rt_timing_snapshot_merge(const rt_timing_snapshot *a,
+                                                           const rt_timing_snapshot *b);
+
+/* To walk a snapshot, count a position up from 0 until the result is NULL. */
+RT_TIMING_API const rt_timing_totals *rt_timing_snapshot_totals(const rt_timing_snapshot *snapshot);
+RT_TIMING_API const rt_timing_timer_stats *
+rt_timing_snapshot_timer(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_node_stats *
+rt_timing_snapshot_node(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_counter_stats *
+rt_timing_snapshot_counter(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_subject_stats *
+rt_timing_snapshot_subject(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_thread_stats *
+rt_timing_snapshot_thread(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_task_stats *
+rt_timing_snapshot_task(const rt_timing_snapshot *snapshot, int position);
+RT_TIMING_API const rt_timing_problem *
+rt_timing_snapshot_problem(const rt_timing_snapshot *snapshot, int position);
+
+/* By name, or NULL. */
+RT_TIMING_API const rt_timing_timer_stats *
+rt_timing_snapshot_find(const rt_timing_snapshot *snapshot, const char *name);
+
+/* The run that `percent` of all runs do not exceed, within 3.2%; 100 gives the longest. Unknown for
+ * NULL or an empty histogram. */
+RT_TIMING_API int64_t rt_timing_percentile(const rt_timing_histogram *histogram, double percent);
+
+/* Snapshots and reports count from now on. Open zones and measurements go on. */
+RT_TIMING_API int rt_timing_reset(void);
+
+/* Calls `collect` before each snapshot of the process, on the thread that takes it and never on two
+ * at once, so that a host can hand over what it counts by itself. It must not take a snapshot. Up
+ * to 8; NULL for `collect` removes those with that `data`. */
+RT_TIMING_API int rt_timing_on_snapshot(void (*collect)(void *data), void *data);
+
+/* ---- Measuring one piece of work ---- */
+
+typedef struct rt_timing_measurement rt_timing_measurement;
+enum rt_timing_scope { RT_TIMING_THIS_THREAD, RT_TIMING_PROCESS };
+
+/* Measurements may nest and overlap. The end frees the measurement and returns what changed since
+ * its beginning. Both give NULL when memory runs out, and both ends take NULL. */
+RT_TIMING_API rt_timing_measurement *rt_timing_measure_begin(enum rt_timing_scope scope);
+RT_TIMING_API rt_timing_snapshot *rt_timing_measure_end(rt_timing_measurement *measurement);
+
+/* ---- Reports ---- */
+
+/* Formats: "table", "tree", "flat", "json", "csv", "folded", "pprof", "prometheus", "trace",
+ * "html", "tasks", "summary" (one line) and "long" (its long form). */
+RT_TIMING_API int rt_timing_report(FILE *file, const char *format);
+RT_TIMING_API int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file,
+                                            const char *format);
+
+/* Replaces the file whole or not at all. With a NULL format, the extension chooses; %p in the path
+ * is the process id. */
+RT_TIMING_API int rt_timing_report_to(const char *path, const char *format);
+
+/* As RT_TIMING_OUTPUT, and beside it, for a host's own option: the report is written at exit and on
+ * RT_TIMING_INTERVAL and RT_TIMING_SIGNAL, and never over another process's. Once only. */
+RT_TIMING_API int rt_timing_output(const char *path, const char *format);
+
+/* The "summary" line, after "message: " if there is one, with no newline. Returns as snprintf. */
+RT_TIMING_API int rt_timing_summary(const rt_timing_snapshot *snapshot, const char *message,
+                                    char *buffer, size_t size);
+
+/* ---- Back ends: live profilers ---- */
+
+typedef struct rt_timing_zone_info {
+    int index;
+    const char *name;                   /* lasts as long as the process */
+    const rt_timing_location *location; /* or NULL */
+    uint32_t colour;
+} rt_timing_zone_info;
+
+/* Called inside the probe, on its thread; probes that these make are dropped. Any may be NULL. What
+ * zone_begin returns comes back as `token`. Only zones that a back end saw begin are ended. */
+typedef struct rt_timing_backend {
+    size_t size; /* sizeof(rt_timing_backend), so that the struct can grow */
+    void *data;
+    uint64_t (*zone_begin)(void *data, const rt_timing_zone_info *zone);
+    void (*zone_end)(void *data, int index, uint64_t token);
+    void (*text)(void *data, uint64_t token, const char *text, size_t length);
+    /* The name lasts as long as the process. */
+    void (*counter)(void *data, int counter, const char *name, enum rt_timing_unit unit,
+                    int64_t value);
+    /* Id 0 and no name: the thread's own stack. No id is used twice; the name ends with the call.
+     */
+    void (*fiber_switch)(void *data, uint64_t id, const char *name);
+    /* Set if zones must nest on each thread. Those of a fiber then end when it is left, and begin
+     * again, with new tokens, when it resumes. */
+    int nested;
+} rt_timing_backend;
+
+/* Copies the struct. A back end stays attached until the process ends. */
+RT_TIMING_API int rt_timing_attach(const rt_timing_backend *backend);
+
+/* Attaches one that was built in: "tracy", "itt", "nvtx" or "usdt". */
+RT_TIMING_API int rt_timing_attach_builtin(const char *name);
+
+/* Chooses the timers that back ends see, in the syntax of rt_timing_enable. */
+RT_TIMING_API int rt_timing_send(const char *subsystems);
+
+/* ---- Private: a disabled zone without a call ----
+ *
+ * Two calls cost more than all else in a disabled zone. So on x86-64 with glibc its push only
+ * leaves a note in the thread's gate, and its pop takes the note away; a probe in between finds the
+ * note, and gives the zone its place on the stack. Define RT_TIMING_NO_INLINE to get plain calls.
+ */
+
+RT_TIMING_PROBE void rt_timing_leave_(int entry);
+
+struct rt_timing_head_ {
+    unsigned gate;
+    const unsigned char *modes;
+    const char *top, *bottom;
+};
+
+enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
+
+#if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && defined(__LP64__) && \
+    defined(__GLIBC__) && !defined(RT_TIMING_NO_INLINE)
+
+#define RT_TIMING_INLINE_ static inline __attribute__((always_inline, unused))
+
+/* The way of a timed zone goes out of line: its jumps hide behind the counter's latency. */
+#define RT_TIMING_TIMED_(condition) __builtin_expect(!!(condition), 0)
+
+/* Not in C, where the compiler may keep a thread's address across a fiber's move to another. */
+RT_TIMING_INLINE_ struct rt_timing_head_ *rt_timing_own_head_(void)
+{
+    struct rt_timing_head_ *head;
+    __asm__ __volatile__("{movq rt_timing_self_@gottpoff(%%rip), %0; movq %%fs:(%0), %0|"
+                         "mov %0, [rip + rt_timing_self_@gottpoff]; mov %0, fs:[%0]}"
+                         : "=r"(head));
+    return head;
+}
+
+RT_TIMING_INLINE_ unsigned rt_timing_note_for_(int index)
+{
+    return (unsigned)index << RT_TIMING_NOTE_SHIFT_ | RT_TIMING_NOTE_;
+}
+
+RT_TIMING_INLINE_ int rt_timing_leave_note_(struct rt_timing_head_ *head, int index)
+{
+    if (RT_TIMING_TIMED_((unsigned)index >= RT_TIMING_MAX_TIMERS ||
+                         __atomic_load_n(&head->modes[index], __ATOMIC_RELAXED) != RT_TIMING_OFF_ ||
+                         __atomic_load_n(&head->gate, __ATOMIC_RELAXED) != 0))
+        return 0;
+    __atomic_store_n(&head->gate, rt_timing_note_for_(index), __ATOMIC_RELAXED);
+    return 1;
+}
+
+/* A signal handler may act on the note just before the subtraction. Until that is undone, the gate
+ * then reads as busy. A compare-and-swap would take as long as all the rest. */
+RT_TIMING_INLINE_ int rt_timing_take_note_(struct rt_timing_head_ *head, unsigned note)
+{
+    if (RT_TIMING_TIMED_(__atomic_load_n(&head->gate, __ATOMIC_RELAXED) != note))
+        return 0;
+    int taken;
+    __asm__ __volatile__("sub {%2, (%1)|[%1], %2}"
+                         : "=@ccz"(taken)
+                         : "r"(head), "r"(note)
+                         : "memory");
+    if (__builtin_expect(!taken, 0))
+        __asm__ __volatile__("add {%1, (%0)|[%0], %1}" : : "r"(head), "r"(note) : "cc", "memory");
+    return taken;
+}
+
+RT_TIMING_INLINE_ void rt_timing_push_(int index)
+{
+    if (!rt_timing_leave_note_(rt_timing_own_head_(), index))
+        rt_timing_push(index);
+}
+
+RT_TIMING_INLINE_ void rt_timing_pop_(int index)
+{
+    if (!rt_timing_take_note_(rt_timing_own_head_(), rt_timing_note_for_(index)))
+        rt_timing_pop(index);
+}
+
+#define rt_timing_push(index) rt_timing_push_(index)
+#define rt_timing_pop(index) rt_timing_pop_(index)
+
+/* A scope remembers its entry depth, or below zero the stack's height in bytes. */
+RT_TIMING_INLINE_ int rt_timing_enter_scope_(int index, const rt_timing_location *where)
+{
+    struct rt_timing_head_ *head = rt_timing_own_head_();
+    int height = (int)(head->top - head->bottom);
+    return rt_timing_leave_note_(head, index) ? ~height : rt_timing_push_at(index, where);
+}
+
+RT_TIMING_INLINE_ void rt_timing_leave_scope_(const int *entry)
+{
+    if (RT_TIMING_TIMED_(*entry >= 0)) {
+        rt_timing_unwind(*entry);
+        return;
+    }
+    struct rt_timing_head_ *head = rt_timing_own_head_();
+    unsigned note = __atomic_load_n(&head->gate, __ATOMIC_RELAXED);
+    if (RT_TIMING_TIMED_((note & 0xff) != RT_TIMING_NOTE_ || head->top - head->bottom != ~*entry ||
+                         !rt_timing_take_note_(head, note)))
+        rt_timing_leave_(*entry);
+}
+
+#else
+
+#define rt_timing_enter_scope_(index, where) rt_timing_push_at(index, where)
+
+#ifdef __GNUC__
+__attribute__((unused))
+#endif
+static inline void
+rt_timing_leave_scope_(const int *entry)
+{
+    rt_timing_unwind(*entry);
+}
+
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+/* ---- Probes that compile to nothing without ENABLE_RT_TIMING ---- */
+
+#ifdef ENABLE_RT_TIMING
+
+/* These two take the structs, not pointers, and need no closing semicolon. */
+#define RT_TIMING_GET_TIME(ts) rt_timing_gettime(&(ts));
+#define RT_TIMING_TIME_DIFF(a, b, index) rt_timing_time_diff(&(a), &(b), (index));
+
+#define RT_TIMING_PUSH(index) rt_timing_push(index)
+#define RT_TIMING_POP(index) rt_timing_pop(index)
+#define RT_TIMING_NEXT(index) rt_timing_next(index)
+#define RT_TIMING_START(index) rt_timing_start(index)
+#define RT_TIMING_STOP(index) rt_timing_stop(index)
+#define RT_TIMING_TEXT(...) rt_timing_textf(__VA_ARGS__)
+#define RT_TIMING_SUBJECT(...) rt_timing_subjectf(__VA_ARGS__)
+#define RT_TIMING_COUNTER_ADD(counter, amount) rt_timing_counter_add(counter, amount)
+#define RT_TIMING_GAUGE_SET(gauge, value) rt_timing_gauge_set(gauge, value)
+
+/* A zone until the end of the scope, which restores its entry depth. */
+#define RT_TIMING_ZONE(index) RT_TIMING_ZONE_EXPAND_(index, __COUNTER__)
+#define RT_TIMING_ZONE_EXPAND_(index, id) RT_TIMING_ZONE_AT_(index, id)
+#define RT_TIMING_ZONE_AT_(index, id)                                                      \
+    static const rt_timing_location rt_timing_where_##id = {__FILE__, __func__, __LINE__}; \
+    RT_TIMING_SCOPE_(rt_timing_zone_##id, rt_timing_enter_scope_(index, &rt_timing_where_##id))
+
+#ifdef __cplusplus
+struct rt_timing_scope_ {
+    int depth;
+    explicit rt_timing_scope_(int entry_depth) : depth(entry_depth)
+    {
+    }
+    rt_timing_scope_(const rt_timing_scope_ &) = delete;
+    rt_timing_scope_ &operator=(const rt_timing_scope_ &) = delete;
+    ~rt_timing_scope_()
+    {
+        rt_timing_leave_scope_(&depth);
+    }
+};
+#define RT_TIMING_SCOPE_(name, depth) const rt_timing_scope_ name(depth)
+#else
+#define RT_TIMING_SCOPE_(name, depth) \
+    const int name __attribute__((cleanup(rt_timing_leave_scope_), unused)) = (depth)
+#endif
+
+#else
+
+#define RT_TIMING_GET_TIME(ts)
+#define RT_TIMING_TIME_DIFF(a, b, index)
+#define RT_TIMING_ZONE(index)
+#define RT_TIMING_PUSH(index) ((void)0)
+#define RT_TIMING_POP(index) ((void)0)
+#define RT_TIMING_NEXT(index) ((void)0)
+#define RT_TIMING_START(index) ((void)0)
+#define RT_TIMING_STOP(index) ((void)0)
+#define RT_TIMING_TEXT(...) ((void)0)
+#define RT_TIMING_SUBJECT(...) ((void)0)
+#define RT_TIMING_COUNTER_ADD(counter, amount) ((void)0)
+#define RT_TIMING_GAUGE_SET(gauge, value) ((void)0)
+
+#endif
+
+#endif
