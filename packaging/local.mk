@@ -1,4 +1,4 @@
-librt_timing_la_LDFLAGS = -version-info 0:0:0 $(RT_LINK_FLAGS)
+librt_timing_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(RT_LINK_FLAGS)
 EXTRA_librt_timing_la_DEPENDENCIES = packaging/rt-timing.map
 
 aclocaldir = $(datadir)/aclocal

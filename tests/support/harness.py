@@ -19,9 +19,13 @@ def run(*command, env=None, text=True, **options):
 
 
 def linux_only(feature):
-    """Skips a test, or a class of them, where the library is on the posix layer."""
-    return unittest.skipIf(os.environ.get("RT_PLATFORM") == "posix",
-                           f"the posix layer has no {feature}")
+    """Skips a test, by name, where the library is on the posix layer."""
+    def mark(test):
+        if os.environ.get("RT_PLATFORM") != "posix":
+            return test
+        print(f"skipped on the posix layer: {test.__name__}", flush=True)
+        return unittest.skip(f"the posix layer has no {feature}")(test)
+    return mark
 
 
 def missing(what):

@@ -29,7 +29,7 @@
 
 #define RTT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RTT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define RTT_INLINE static inline __attribute__((always_inline))
+#define RTT_INLINE static inline __attribute__((always_inline, unused))
 #define RTT_NOINLINE __attribute__((noinline))
 #define RTT_COLD __attribute__((cold))
 

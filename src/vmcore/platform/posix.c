@@ -3,9 +3,12 @@
 
 #if !RTT_LINUX
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -23,7 +26,7 @@ bool rtt_read_usage(struct rtt_usage *usage)
 
 #ifdef __APPLE__
 
-#include <mach/mach.h>
+#include <mach/thread_act.h>
 
 /* Darwin has no pthread_getcpuclockid. A thread's port gives the same time, in microseconds. */
 rtt_thread rtt_this_thread(void)
@@ -111,9 +114,24 @@ const char *rtt_program_name(void)
 
 #endif
 
+static atomic_bool posix_has_systems_malloc;
+
+/* Asked at load, since dladdr takes a lock. */
+__attribute__((constructor(101))) static void posix_find_malloc(void)
+{
+    static const char *const libraries[] = {"/libc.so", "/ld-musl-", "/libsystem_malloc.dylib"};
+    Dl_info info;
+    if (!dladdr((const void *)(uintptr_t)malloc, &info) || !info.dli_fname)
+        return;
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        if (strstr(info.dli_fname, libraries[i]))
+            posix_has_systems_malloc = true;
+    }
+}
+
 bool rtt_malloc_is_the_systems(void)
 {
-    return false;
+    return posix_has_systems_malloc;
 }
 
 void *rtt_map_pages(size_t size)

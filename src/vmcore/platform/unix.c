@@ -9,6 +9,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Darwin's CLOCK_MONOTONIC counts whole microseconds. */
+#ifdef __APPLE__
+#define UNIX_WALL_CLOCK CLOCK_UPTIME_RAW
+#else
+#define UNIX_WALL_CLOCK CLOCK_MONOTONIC
+#endif
+
 int64_t rtt_read_clock_id(clockid_t clock)
 {
     int saved = errno;
@@ -21,7 +28,7 @@ int64_t rtt_read_clock_id(clockid_t clock)
 
 int64_t rtt_read_system_clock(enum rtt_system_clock clock)
 {
-    return rtt_read_clock_id(clock == RTT_WALL_CLOCK     ? CLOCK_MONOTONIC
+    return rtt_read_clock_id(clock == RTT_WALL_CLOCK     ? UNIX_WALL_CLOCK
                              : clock == RTT_THREAD_CLOCK ? CLOCK_THREAD_CPUTIME_ID
                                                          : CLOCK_PROCESS_CPUTIME_ID);
 }

@@ -5,7 +5,7 @@ import os
 import stat
 import unittest
 
-from harness import BUILD, run
+from harness import BUILD, linux_only, run
 from scripted_host import HOST, HostCase, totals
 
 SHARED_LIBRARY = BUILD / ".libs/librt-timing.so"
@@ -149,6 +149,7 @@ class OnePath(HostCase):
         reports = [report for report in self.all_reports() if report != [("stale", 1)]]
         self.assertEqual(reports, [[("a", ms)] for ms in range(1, 9)])
 
+    @linux_only("mark on a file")
     def test_processes_of_one_script_one_after_another(self):
         self.need_marks()
         self.succeed("sh", "-c", '"$0" zone a 1; "$0" zone a 2; "$0" zone a 3; true', HOST,
