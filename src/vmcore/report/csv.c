@@ -19,6 +19,7 @@ struct csv_row {
     CSV_FIGURES(CSV_FIELD)
 #undef CSV_FIELD
     const char *percentile_clock;
+    struct csv_cell error_ns, least_ns, most_ns; /* last, so that older columns keep their places */
 };
 
 static struct csv_cell csv_figure(int64_t figure)
@@ -42,7 +43,8 @@ static void csv_put_text(struct rtt_sink *out, const char *text)
 static void csv_put_header(struct rtt_sink *out)
 {
 #define CSV_TITLE(column) "," #column
-    rtt_put(out, "name,kind,label,parent" CSV_FIGURES(CSV_TITLE) ",clock,percentile_clock\n");
+    rtt_put(out, "name,kind,label,parent" CSV_FIGURES(
+                     CSV_TITLE) ",clock,percentile_clock,error_ns,least_ns,most_ns\n");
 #undef CSV_TITLE
 }
 
@@ -59,6 +61,9 @@ static void csv_put_row(struct rtt_report *report, const struct csv_row *row)
 #undef CSV_PUT
     csv_put_text(out, report->snapshot->totals.clock);
     csv_put_text(out, row->percentile_clock);
+    csv_put_number(out, row->error_ns);
+    csv_put_number(out, row->least_ns);
+    csv_put_number(out, row->most_ns);
     rtt_put_char(out, '\n');
 }
 
@@ -84,7 +89,13 @@ static void csv_put_timer(struct rtt_report *report, const rt_timing_timer_stats
         .probe_ns = csv_figure(timer->probe_ns),
         .p50_ns = csv_figure(rt_timing_percentile(timer->histogram, 50)),
         .p99_ns = csv_figure(rt_timing_percentile(timer->histogram, 99)),
+        .error_ns = csv_figure(rtt_error_of(timer)),
     };
+    if (snapshot->totals.processes > 1) {
+        struct rtt_range range = rtt_snapshot_range(snapshot, (int)(timer - snapshot->timers));
+        row.least_ns = csv_figure(range.least_ns);
+        row.most_ns = csv_figure(range.most_ns);
+    }
     if (timer->histogram)
         row.percentile_clock = timer->histogram->is_wall ? "wall" : snapshot->totals.clock;
     csv_put_row(report, &row);

@@ -19,16 +19,42 @@ void rtt_put_heading(struct rtt_report *report, const char *title, const char *c
     rtt_putf(report->out, "\n%s\n", columns);
 }
 
-void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer,
-                   enum rtt_row_scope scope)
+void rtt_put_title(struct rtt_report *report, const char *words)
 {
-    bool is_estimate = timer->estimated_ns > 0 && scope == RTT_WHOLE_TIMER;
+    const rt_timing_snapshot *snapshot = report->snapshot;
+    const rt_timing_totals *totals = &snapshot->totals;
+    rtt_set_style(report, RTT_BOLD);
+    rtt_put(report->out, words);
+    if (snapshot->program) {
+        rtt_put(report->out, " in ");
+        rtt_put_plain(report->out, snapshot->program);
+    }
+    rtt_set_style(report, RTT_NORMAL);
+    if (totals->elapsed_ns >= 0 && totals->processes <= 1)
+        rtt_putf(report->out, ", %s elapsed", rtt_duration(totals->elapsed_ns).text);
+    if (totals->threads > 1)
+        rtt_putf(report->out, ", %lld threads", (long long)totals->threads);
+    if (totals->processes > 1)
+        rtt_putf(report->out, ", %lld processes", (long long)totals->processes);
+    if (totals->processes > 1 && totals->elapsed_ns >= 0)
+        rtt_putf(report->out, " whose wall times add up to %s",
+                 rtt_duration(totals->elapsed_ns).text);
+    rtt_put_char(report->out, '\n');
+}
+
+void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer, int64_t ns,
+                   int64_t estimated_ns)
+{
+    bool lacks_time = ns < 0 && rtt_lacks_time(timer);
     bool probes_matter = rtt_probes_matter(timer->probe_ns, rtt_timer_time(timer));
-    if (!is_estimate && !probes_matter)
+    if (estimated_ns <= 0 && !lacks_time && !probes_matter)
         return;
     rtt_set_style(report, RTT_FAINT);
-    if (is_estimate)
-        rtt_put(report->out, "  (estimate)");
+    if (lacks_time)
+        rtt_put(report->out, "  (time unknown)");
+    else if (estimated_ns > 0)
+        rtt_putf(report->out, "  %s",
+                 rtt_estimate_mark(rtt_error_of_part(timer, estimated_ns), ns).text);
     if (probes_matter) {
         /* The cost is an estimate, and cannot truly exceed the time that includes it. */
         int64_t time = rtt_timer_time(timer);
@@ -42,6 +68,37 @@ static void details_put_name(struct rtt_sink *out, const char *name)
 {
     rtt_put(out, "  ");
     rtt_put_plain(out, name);
+}
+
+void rtt_put_ranges(struct rtt_report *report)
+{
+    const rt_timing_snapshot *snapshot = report->snapshot;
+    int64_t processes = snapshot->totals.processes;
+    struct rtt_rank *ranks = processes > 1 ? rtt_rank_timers(report) : NULL;
+    bool has_heading = false;
+    for (int i = 0; ranks && i < snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &snapshot->timers[ranks[i].position];
+        struct rtt_range range = rtt_snapshot_range(snapshot, ranks[i].position);
+        if (range.most_ns <= 0)
+            continue;
+        if (!has_heading) {
+            char title[64];
+            snprintf(title, sizeof title, "In each of the %lld processes", (long long)processes);
+            rtt_put_heading(report, title, "       least         mean         most  timer");
+        }
+        has_heading = true;
+        int64_t sum_ns = rtt_row_time(timer);
+        rtt_putf(report->out, "%12s %12s %12s", rtt_duration(range.least_ns).text,
+                 rtt_duration(sum_ns < 0 ? sum_ns : sum_ns / processes).text,
+                 rtt_duration(range.most_ns).text);
+        details_put_name(report->out, timer->name);
+        if (rtt_is_wall_only(timer))
+            rtt_put(report->out, "  (wall)");
+        if (timer->estimated_ns > 0)
+            rtt_putf(report->out, "  %s", rtt_timer_estimate_mark(timer).text);
+        rtt_put_char(report->out, '\n');
+    }
+    free(ranks);
 }
 
 static void details_put_histograms(struct rtt_report *report)
@@ -90,7 +147,7 @@ static void details_put_subjects(struct rtt_report *report)
     free(ranks);
 }
 
-static struct rtt_number details_amount(const rt_timing_counter_stats *counter, int64_t value)
+struct rtt_number rtt_amount(const rt_timing_counter_stats *counter, int64_t value)
 {
     return counter->unit == RT_TIMING_BYTES ? rtt_size(value) : rtt_decimal(value, 1, 0);
 }
@@ -102,8 +159,8 @@ static void details_put_counters(struct rtt_report *report)
     for (int i = 0; i < report->snapshot->counter_count; i++) {
         const rt_timing_counter_stats *counter = &report->snapshot->counters[i];
         bool has_peak = counter->is_gauge && counter->peak >= 0;
-        rtt_putf(report->out, "%12s %12s", details_amount(counter, counter->value).text,
-                 has_peak ? details_amount(counter, counter->peak).text : "");
+        rtt_putf(report->out, "%12s %12s", rtt_amount(counter, counter->value).text,
+                 has_peak ? rtt_amount(counter, counter->peak).text : "");
         details_put_name(report->out, counter->name);
         rtt_put_char(report->out, '\n');
     }
@@ -161,6 +218,7 @@ static void details_put_tasks(struct rtt_report *report)
 
 void rtt_put_details(struct rtt_report *report)
 {
+    rtt_put_ranges(report);
     details_put_histograms(report);
     details_put_subjects(report);
     details_put_counters(report);

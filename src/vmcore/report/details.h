@@ -15,13 +15,21 @@ void rtt_set_style(struct rtt_report *report, const char *style);
 
 void rtt_put_heading(struct rtt_report *report, const char *title, const char *columns);
 
-/* After a row's name: whether it is an estimate, and what its probes cost if that matters. A row
- * that shows only zones has no samples in it. */
-enum rtt_row_scope { RTT_ZONES_ONLY, RTT_WHOLE_TIMER };
-void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer,
-                   enum rtt_row_scope scope);
+/* A line of the words, the program, and the run's length, threads and processes. */
+void rtt_put_title(struct rtt_report *report, const char *words);
 
-/* Histograms, subjects, counters, threads and tasks. */
+/* After a row's name: whether it is an estimate, and what its probes cost if that matters. The row
+ * shows `ns` of the timer's time, and `estimated_ns` of that comes from samples. */
+void rtt_put_marks(struct rtt_report *report, const rt_timing_timer_stats *timer, int64_t ns,
+                   int64_t estimated_ns);
+
+/* A value of that counter, in its unit. */
+struct rtt_number rtt_amount(const rt_timing_counter_stats *counter, int64_t value);
+
+/* Of a sum of processes: each row's least, mean and most. */
+void rtt_put_ranges(struct rtt_report *report);
+
+/* Those, and histograms, subjects, counters, threads and tasks. */
 void rtt_put_details(struct rtt_report *report);
 
 /* The clock, the denominator and the problems. `outline` may be NULL. */

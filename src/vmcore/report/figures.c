@@ -5,6 +5,47 @@
 
 enum { FIGURES_MAX_CHAIN = 64 };
 
+int64_t rtt_error_of_part(const rt_timing_timer_stats *timer, int64_t estimated_ns)
+{
+    if (estimated_ns <= 0)
+        return 0;
+    if (timer->error_ns < 0 || estimated_ns >= timer->estimated_ns)
+        return timer->error_ns;
+    double error_ns = (double)timer->error_ns * (double)estimated_ns / (double)timer->estimated_ns;
+    return error_ns < (double)timer->error_ns ? (int64_t)error_ns : timer->error_ns;
+}
+
+struct rtt_number rtt_estimate_mark(int64_t error_ns, int64_t ns)
+{
+    struct rtt_number mark = {"(estimate)"};
+    /* An error that is not zero is never rounded to zero. */
+    bool is_slight = error_ns > 0 && error_ns < ns / 1000;
+    if (error_ns >= 0 && ns > 0)
+        snprintf(mark.text, sizeof mark.text, "(estimate) +/-%.24s",
+                 is_slight ? "0.1%" : rtt_share(error_ns, ns, 1).text);
+    return mark;
+}
+
+struct rtt_number rtt_timer_estimate_mark(const rt_timing_timer_stats *timer)
+{
+    return rtt_estimate_mark(timer->error_ns, rtt_timer_time(timer));
+}
+
+/* A dot after a space, as in GCC's "phase lang. deferred", ends no subsystem. */
+size_t rtt_subsystem_length(const char *name)
+{
+    size_t length = strcspn(name, ". ");
+    return name[length] == '.' ? length : strlen(name);
+}
+
+int rtt_compare_subsystems(const char *a, const char *b)
+{
+    size_t a_length = rtt_subsystem_length(a);
+    size_t b_length = rtt_subsystem_length(b);
+    int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
+    return order ? order : (a_length > b_length) - (a_length < b_length);
+}
+
 /* By the label, since merging may have given the name a suffix. */
 int rtt_cacao_row_of(const rt_timing_timer_stats *timer)
 {
@@ -82,6 +123,8 @@ struct rtt_role_time rtt_time_in_role(const rt_timing_snapshot *snapshot, unsign
         sum.count = rtt_figure_sum(sum.count, timer->count);
         sum.time_ns = rtt_figure_sum(sum.time_ns, rtt_timer_time(timer));
         sum.wall_ns = rtt_figure_sum(sum.wall_ns, timer->wall_ns);
+        sum.estimated_ns = rtt_figure_sum(sum.estimated_ns, timer->estimated_ns);
+        sum.error_ns = rtt_figure_sum(sum.error_ns, rtt_error_of(timer));
     }
     return sum;
 }
@@ -131,14 +174,18 @@ static struct rtt_rank *figures_rank(struct rtt_report *report, int count,
     return ranks;
 }
 
-/* Wall time is never compared with CPU time: such timers come last. */
-static struct rtt_rank figures_timer_rank(const rt_timing_snapshot *snapshot, int i)
+struct rtt_rank rtt_rank_by_time(const rt_timing_snapshot *snapshot, int i)
 {
     const rt_timing_timer_stats *timer = &snapshot->timers[i];
     if (rtt_is_wall_only(timer))
         return (struct rtt_rank){1, i, timer->wall_ns};
     int64_t time = rtt_timer_time(timer);
     return (struct rtt_rank){0, i, time > timer->self_ns ? time : timer->self_ns};
+}
+
+static struct rtt_rank figures_position_rank(const rt_timing_snapshot *snapshot, int i)
+{
+    return (struct rtt_rank){0, i, snapshot->timer_count - i};
 }
 
 static struct rtt_rank figures_subject_rank(const rt_timing_snapshot *snapshot, int i)
@@ -160,7 +207,8 @@ static struct rtt_rank figures_task_rank(const rt_timing_snapshot *snapshot, int
 
 struct rtt_rank *rtt_rank_timers(struct rtt_report *report)
 {
-    return figures_rank(report, report->snapshot->timer_count, figures_timer_rank);
+    return figures_rank(report, report->snapshot->timer_count,
+                        report->options->order ? figures_position_rank : rtt_rank_by_time);
 }
 
 struct rtt_rank *rtt_rank_subjects(struct rtt_report *report)

@@ -23,11 +23,29 @@ static inline bool rtt_has_run(const rt_timing_timer_stats *timer)
            timer->wall_ns > 0;
 }
 
+static inline bool rtt_lacks_time(const rt_timing_timer_stats *timer)
+{
+    return timer->count > 0 && rtt_timer_time(timer) < 0 && timer->wall_ns < 0;
+}
+
+/* The share of a timer's error that falls to a part of its estimate, such as one path's. */
+int64_t rtt_error_of_part(const rt_timing_timer_stats *timer, int64_t estimated_ns);
+
+/* "(estimate) +/-4.5%", where the error is a share of `ns`; or just "(estimate)" if it is unknown.
+ */
+struct rtt_number rtt_estimate_mark(int64_t error_ns, int64_t ns);
+struct rtt_number rtt_timer_estimate_mark(const rt_timing_timer_stats *timer);
+
+/* The length of the subsystem that a name begins with, and an order of names by that alone. */
+size_t rtt_subsystem_length(const char *name);
+int rtt_compare_subsystems(const char *a, const char *b);
+
 /* Its index in the CACAO table, or -1. */
 int rtt_cacao_row_of(const rt_timing_timer_stats *timer);
 
-/* The length of the chain of totals above a timer. It is 0, as if the timer had no total, for a
- * ring or a chain of over 64, so that a walk by it ends and needs little stack. */
+/* How many totals are above a timer: its own total, that one's total, and so on. If they form a
+ * ring or are over 64, this gives 0, so callers treat the timer as a top row and their walks end.
+ */
 int rtt_totals_above(const rt_timing_snapshot *snapshot, int timer);
 
 /* Whether no subject that the snapshot lacks can have taken longer than this one. */
@@ -67,7 +85,7 @@ struct rtt_whole rtt_whole_around(const rt_timing_snapshot *snapshot, int64_t pa
 
 struct rtt_role_time {
     bool is_played;
-    int64_t count, time_ns, wall_ns;
+    int64_t count, time_ns, wall_ns, estimated_ns, error_ns;
 };
 
 struct rtt_role_time rtt_time_in_role(const rt_timing_snapshot *snapshot, unsigned role);
@@ -83,6 +101,9 @@ struct rtt_rank {
     int64_t cost;
 };
 void rtt_sort_ranks(struct rtt_rank *ranks, int count);
+
+/* Wall time is never compared with CPU time, so timers that have no other come last. */
+struct rtt_rank rtt_rank_by_time(const rt_timing_snapshot *snapshot, int i);
 
 /* Each gives one rank for each entry, sorted, to be freed; or NULL after failing the report.
  * Subjects are grouped by their timer, but those that may not be among its costliest are in the

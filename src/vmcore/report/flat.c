@@ -14,6 +14,7 @@ struct flat_figures {
 
 struct flat_printer {
     struct rtt_report *report;
+    const struct rtt_outline *outline;
     struct flat_figures total;
     bool is_split; /* user and system time are known apart */
 };
@@ -86,15 +87,19 @@ static void flat_put_row(const struct flat_printer *printer, const char *prefix,
 {
     flat_put_name(printer->report->out, prefix, timer->name);
     flat_put_figures(printer, figures);
-    rtt_put_marks(printer->report, timer,
-                  *prefix || timer->self_ns <= 0 ? RTT_WHOLE_TIMER : RTT_ZONES_ONLY);
+    /* A self time holds no samples but those of zones, and those of other kinds are timed apart. */
+    bool is_whole = *prefix || timer->self_ns <= 0;
+    bool has_samples =
+        is_whole || !printer->outline->is_apart[timer - printer->report->snapshot->timers];
+    rtt_put_marks(printer->report, timer, is_whole ? rtt_timer_time(timer) : timer->self_ns,
+                  has_samples ? timer->estimated_ns : 0);
     rtt_put_char(printer->report->out, '\n');
 }
 
 /* Without self times, as in a CACAO table, a row's own time is what its rows leave of it. */
-static void flat_put_derived_rows(const struct flat_printer *printer,
-                                  const struct rtt_outline *outline)
+static void flat_put_derived_rows(const struct flat_printer *printer)
 {
+    const struct rtt_outline *outline = printer->outline;
     for (int i = 0; i < outline->count; i++) {
         const struct rtt_outline_row *row = &outline->rows[i];
         const rt_timing_timer_stats *timer = &printer->report->snapshot->timers[row->timer];
@@ -125,7 +130,8 @@ static void flat_put_self_rows(const struct flat_printer *printer, struct flat_f
     int count = 0;
     for (int i = 0; i < snapshot->timer_count; i++) {
         if (flat_has_self(&snapshot->timers[i]))
-            ranks[count++] = (struct rtt_rank){0, i, snapshot->timers[i].self_ns};
+            ranks[count++] = (struct rtt_rank){
+                0, i, printer->report->options->order ? 0 : snapshot->timers[i].self_ns};
     }
     rtt_sort_ranks(ranks, count);
     for (int i = 0; i < count; i++) {
@@ -138,9 +144,9 @@ static void flat_put_self_rows(const struct flat_printer *printer, struct flat_f
     free(ranks);
 }
 
-static void flat_put_overlapping_rows(const struct flat_printer *printer,
-                                      const struct rtt_outline *outline, bool phases)
+static void flat_put_overlapping_rows(const struct flat_printer *printer, bool phases)
 {
+    const struct rtt_outline *outline = printer->outline;
     const rt_timing_snapshot *snapshot = printer->report->snapshot;
     for (int i = 0; i < snapshot->timer_count; i++) {
         const rt_timing_timer_stats *timer = &snapshot->timers[i];
@@ -151,14 +157,15 @@ static void flat_put_overlapping_rows(const struct flat_printer *printer,
     }
 }
 
-static void flat_put_rows(const struct flat_printer *printer, const struct rtt_outline *outline)
+static void flat_put_rows(const struct flat_printer *printer)
 {
+    const struct rtt_outline *outline = printer->outline;
     struct rtt_sink *out = printer->report->out;
     struct flat_figures rest = printer->total;
-    flat_put_overlapping_rows(printer, outline, true);
-    flat_put_overlapping_rows(printer, outline, false);
+    flat_put_overlapping_rows(printer, true);
+    flat_put_overlapping_rows(printer, false);
     if (outline->basis >= RTT_OUTLINE_TABLE)
-        flat_put_derived_rows(printer, outline);
+        flat_put_derived_rows(printer);
     else
         flat_put_self_rows(printer, &rest);
 
@@ -175,9 +182,9 @@ static void flat_put_rows(const struct flat_printer *printer, const struct rtt_o
     rtt_put_char(out, '\n');
 }
 
-static struct flat_figures flat_total(const struct flat_printer *printer,
-                                      const struct rtt_outline *outline)
+static struct flat_figures flat_total(const struct flat_printer *printer)
 {
+    const struct rtt_outline *outline = printer->outline;
     const rt_timing_snapshot *snapshot = printer->report->snapshot;
     const rt_timing_totals *totals = &snapshot->totals;
     if (outline->basis == RTT_OUTLINE_WALL)
@@ -216,14 +223,15 @@ void rtt_write_flat(struct rtt_report *report)
         return;
     struct flat_printer printer = {
         .report = report,
+        .outline = &outline,
         .is_split =
             totals->user_ns >= 0 && totals->system_ns >= 0 && outline.basis < RTT_OUTLINE_TABLE,
     };
-    printer.total = flat_total(&printer, &outline);
+    printer.total = flat_total(&printer);
 
     rtt_putf(report->out, "\n%-*s%16s%14s%14s%14s\n", FLAT_NAME_WIDTH, "Time variable", "usr",
              "sys", "wall", "mem");
-    flat_put_rows(&printer, &outline);
+    flat_put_rows(&printer);
     flat_put_total(&printer);
     rtt_put_details(report);
     rtt_put(report->out, "\nShares are of each column's TOTAL.");

@@ -3,15 +3,17 @@
 
 static void folded_put_path(struct rtt_report *report, const struct rtt_outline *outline, int at)
 {
-    const struct rtt_outline_row *row = &outline->rows[at];
-    if (row->parent >= 0) {
-        folded_put_path(report, outline, row->parent);
-        rtt_put_char(report->out, ';');
+    int path[RTT_OUTLINE_LEVELS], length = 0;
+    for (; at >= 0; at = outline->rows[at].parent)
+        path[length++] = outline->rows[at].timer;
+    while (length-- > 0) {
+        if (path[length] == RT_TIMING_FOLDED)
+            rtt_put(report->out, RTT_FOLDED_NAME);
+        else
+            rtt_put_frame(report->out, report->snapshot->timers[path[length]].name);
+        if (length > 0)
+            rtt_put_char(report->out, ';');
     }
-    if (row->timer == RT_TIMING_FOLDED)
-        rtt_put(report->out, RTT_FOLDED_NAME);
-    else
-        rtt_put_frame(report->out, report->snapshot->timers[row->timer].name);
 }
 
 static void folded_put_weight(struct rtt_sink *out, int64_t ns)
@@ -45,6 +47,7 @@ void rtt_write_folded(struct rtt_report *report)
     struct rtt_outline outline;
     if (!rtt_outline_build(&outline, report))
         return;
+    rtt_outline_cut(&outline, report->options->depth);
     for (int i = 0; i < outline.count && !report->out->error; i++) {
         if (outline.rows[i].self_ns == 0)
             continue;
@@ -60,6 +63,7 @@ void rtt_write_folded(struct rtt_report *report)
 
     struct rtt_notes notes = {report->snapshot, folded_put_note, report->out};
     rtt_note_clock(&notes);
+    rtt_note_estimates(&notes);
     rtt_note_basis(&notes, &outline);
     rtt_note_problems(&notes);
     rtt_outline_free(&outline);

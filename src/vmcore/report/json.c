@@ -132,6 +132,10 @@ static void json_put_timer(struct rtt_sink *out, const rt_timing_snapshot *snaps
     json_figure_field(out, "error_ns", rtt_error_of(timer));
     json_figure_field(out, "probe_ns", timer->probe_ns);
     json_nonzero_field(out, "subject_floor_ns", timer->subject_floor_ns);
+    if (snapshot->totals.processes > 1) {
+        json_figure_field(out, "least_ns", rtt_snapshot_range(snapshot, i).least_ns);
+        json_figure_field(out, "most_ns", rtt_snapshot_range(snapshot, i).most_ns);
+    }
     json_flag_field(out, "enabled", timer->enabled);
     json_flag_field(out, "phase", timer->options & RT_TIMING_PHASE);
     if (timer->options & RTT_OWN_LOOKALIKE)

@@ -13,6 +13,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/report/notes.c src/vmcore/report/notes.h \
 	src/vmcore/report/number.c src/vmcore/report/number.h \
 	src/vmcore/report/outline.c src/vmcore/report/outline.h \
+	src/vmcore/report/overview.c \
 	src/vmcore/report/pprof.c \
 	src/vmcore/report/prometheus.c \
 	src/vmcore/report/report.c src/vmcore/report/report.h \
@@ -22,7 +23,8 @@ librt_timing_la_SOURCES += \
 	src/vmcore/report/tasks.c \
 	src/vmcore/report/trace.c \
 	src/vmcore/report/tree.c \
-	src/vmcore/report/words.c
+	src/vmcore/report/words.c \
+	src/vmcore/report/worst.c
 nodist_librt_timing_la_SOURCES = src/vmcore/report/page-text.c
 
 # The style, then the scripts, each after those that it imports.

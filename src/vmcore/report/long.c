@@ -18,8 +18,24 @@ static void long_put_time(struct rtt_sink *out, const char *label, int64_t ns, c
     rtt_putf(out, "%s\n", remark);
 }
 
+static void long_put_unknown(struct rtt_sink *out, const char *label)
+{
+    long_put_field(out, label, (struct rtt_number){"unknown"});
+    rtt_put_char(out, '\n');
+}
+
+static void long_put_wall_time(struct rtt_sink *out, const char *label, int64_t ns)
+{
+    if (ns < 0)
+        long_put_unknown(out, label);
+    else
+        long_put_time(out, label, ns, "  (wall)");
+}
+
 static void long_put_count(struct rtt_sink *out, const char *label, int64_t count)
 {
+    if (count < 0)
+        long_put_unknown(out, label);
     if (count <= 0)
         return;
     long_put_field(out, label, rtt_decimal(count, 1, 0));
@@ -33,12 +49,14 @@ static void long_put_role(struct rtt_report *report, const char *label, unsigned
     if (!time.is_played)
         return;
     if (time.time_ns < 0) {
-        long_put_time(report->out, label, time.wall_ns, "  (wall)");
+        long_put_wall_time(report->out, label, time.wall_ns);
         return;
     }
     long_put_field(report->out, label, rtt_duration(time.time_ns));
     if (whole_ns > 0)
         rtt_putf(report->out, " %8s", rtt_share(time.time_ns, whole_ns, 2).text);
+    if (time.estimated_ns > 0)
+        rtt_putf(report->out, "  %s", rtt_estimate_mark(time.error_ns, time.time_ns).text);
     rtt_put_char(report->out, '\n');
 }
 
@@ -46,9 +64,13 @@ static int64_t long_longest_pause(const rt_timing_snapshot *snapshot)
 {
     int64_t longest = RT_TIMING_UNKNOWN;
     for (int i = 0; i < snapshot->timer_count; i++) {
-        const rt_timing_histogram *runs = snapshot->timers[i].histogram;
-        if ((snapshot->timers[i].roles & RT_TIMING_ROLE_GC_PAUSE) && runs && runs->is_wall &&
-            runs->longest_ns > longest)
+        const rt_timing_timer_stats *timer = &snapshot->timers[i];
+        const rt_timing_histogram *runs = timer->histogram;
+        if (!(timer->roles & RT_TIMING_ROLE_GC_PAUSE) || !rtt_has_run(timer))
+            continue;
+        if (timer->count < 0)
+            return RT_TIMING_UNKNOWN;
+        if (runs && runs->is_wall && runs->longest_ns > longest)
             longest = runs->longest_ns;
     }
     return longest;
@@ -61,8 +83,8 @@ static void long_put_pauses(struct rtt_report *report)
     struct rtt_role_time waits = rtt_time_in_role(snapshot, RT_TIMING_ROLE_GC_SAFEPOINT);
     if (pauses.is_played) {
         long_put_count(report->out, "gc pauses:", pauses.count);
-        long_put_time(report->out, "  time in pauses:", pauses.wall_ns, "  (wall)");
-        long_put_time(report->out, "  longest pause:", long_longest_pause(snapshot), "  (wall)");
+        long_put_wall_time(report->out, "  time in pauses:", pauses.wall_ns);
+        long_put_wall_time(report->out, "  longest pause:", long_longest_pause(snapshot));
     }
     if (waits.is_played && waits.wall_ns >= 0)
         long_put_time(report->out, "time to safepoint:", waits.wall_ns, "  (wall)");
@@ -92,7 +114,8 @@ static void long_put_parts(struct rtt_report *report, int64_t whole_ns)
 {
     struct rtt_sink *out = report->out;
     const rt_timing_snapshot *snapshot = report->snapshot;
-    long_put_time(out, "elapsed time:", snapshot->totals.elapsed_ns, "");
+    long_put_time(out, snapshot->totals.processes > 1 ? "summed wall time:" : "elapsed time:",
+                  snapshot->totals.elapsed_ns, "");
     long_put_time(
         out, rtt_counts_wall_time(snapshot) ? "threads' wall time:" : "CPU time:", whole_ns, "");
     long_put_role(report, "compilation time:", RT_TIMING_ROLE_COMPILATION, whole_ns);
@@ -126,7 +149,7 @@ static void long_put_timers(struct rtt_report *report, int64_t whole_ns)
                  rtt_figure(timer->self_ns, RTT_MSEC, 3).text, rtt_figure(timer->count, 1, 0).text,
                  rtt_figure(timer->wall_ns, RTT_MSEC, 3).text);
         rtt_put_plain(report->out, timer->name);
-        rtt_put_marks(report, timer, RTT_WHOLE_TIMER);
+        rtt_put_marks(report, timer, rtt_timer_time(timer), timer->estimated_ns);
         rtt_put_char(report->out, '\n');
     }
     free(ranks);

@@ -1,7 +1,14 @@
 #include "report/notes.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <string.h>
+
+enum {
+    NOTES_MOST_TO_SAMPLE = 12,
+    NOTES_HOT_RUNS = 100 /* a zone that ran less often gives too few samples */
+};
 
 static void RT_TIMING_PRINTF(2, 3) notes_say(const struct rtt_notes *notes, const char *format, ...)
 {
@@ -21,6 +28,109 @@ static const char *notes_clock_meaning(const rt_timing_snapshot *snapshot)
                                                              : "the process's CPU time";
 }
 
+void rtt_note_estimates(const struct rtt_notes *notes)
+{
+    for (int i = 0; i < notes->snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &notes->snapshot->timers[i];
+        if (timer->estimated_ns > 0)
+            notes_say(notes, "From samples: %.800s %s.", timer->name,
+                      rtt_timer_estimate_mark(timer).text);
+    }
+}
+
+void rtt_note_unknown_times(const struct rtt_notes *notes)
+{
+    for (int i = 0; i < notes->snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &notes->snapshot->timers[i];
+        if (rtt_lacks_time(timer))
+            notes_say(notes, "%.800s ran %lld time%s, but its time is unknown.", timer->name,
+                      (long long)timer->count, rtt_plural(timer->count));
+    }
+}
+
+static int64_t notes_probe_cost(const rt_timing_snapshot *snapshot)
+{
+    int64_t probe_ns = 0;
+    for (int i = 0; i < snapshot->timer_count; i++)
+        probe_ns = rtt_figure_sum(probe_ns, rtt_or_zero(snapshot->timers[i].probe_ns));
+    return probe_ns;
+}
+
+/* A value for RT_TIMING_SAMPLE. */
+struct notes_list {
+    char text[400];
+    size_t length;
+    bool needs_quotes;
+};
+
+/* Leaves out a name that a list in single quotes cannot hold, and the "#2" of a second namesake. */
+static void notes_list_timer(struct notes_list *list, const char *name)
+{
+    size_t length = strlen(name);
+    if (length > 2 && strcmp(name + length - 2, "#2") == 0)
+        length -= 2;
+    if (strpbrk(name, ",'") || *name == '+' || *name == '-' ||
+        list->length + length + 2 > sizeof list->text)
+        return;
+    if (list->length > 0)
+        list->text[list->length++] = ',';
+    for (size_t i = 0; i < length; i++) {
+        int c = rtt_ascii_lower(name[i]);
+        list->needs_quotes |= !(c >= 'a' && c <= 'z') && !strchr("0123456789._-", c);
+        list->text[list->length++] = name[i];
+    }
+}
+
+/* Only zones can be sampled. */
+static bool notes_is_timed_zone(const rt_timing_timer_stats *timer)
+{
+    return timer->self_ns > 0 && timer->estimated_ns == 0 && timer->count >= NOTES_HOT_RUNS &&
+           timer->probe_ns > 0;
+}
+
+/* The zone that ran most often, of those that rank after `previous`; or NULL. */
+static const rt_timing_timer_stats *notes_next_hottest(const rt_timing_snapshot *snapshot,
+                                                       const rt_timing_timer_stats *previous)
+{
+    const rt_timing_timer_stats *hottest = NULL;
+    for (int i = 0; i < snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &snapshot->timers[i];
+        bool is_after = !previous || timer->count < previous->count ||
+                        (timer->count == previous->count && timer > previous);
+        if (is_after && notes_is_timed_zone(timer) && (!hottest || timer->count > hottest->count))
+            hottest = timer;
+    }
+    return hottest;
+}
+
+void rtt_note_timers_to_sample(const struct rtt_notes *notes)
+{
+    const rt_timing_snapshot *snapshot = notes->snapshot;
+    int64_t probe_ns = notes_probe_cost(snapshot), run_ns = snapshot->totals.cpu_ns;
+    int64_t allowed_ns = run_ns / 50, left_ns = probe_ns;
+    if (run_ns <= 0 || probe_ns <= allowed_ns)
+        return;
+    struct notes_list list = {0};
+    const rt_timing_timer_stats *timer = NULL;
+    for (int i = 0; i < NOTES_MOST_TO_SAMPLE && left_ns > allowed_ns &&
+                    (timer = notes_next_hottest(snapshot, timer));
+         i++) {
+        notes_list_timer(&list, timer->name);
+        /* As much again of its cost is in the zone around it. */
+        left_ns = rtt_figure_less(left_ns, rtt_figure_sum(timer->probe_ns, timer->probe_ns));
+    }
+    if (list.length == 0)
+        return;
+    /* The value replaces the one that this run had. */
+    for (int i = 0; i < snapshot->timer_count; i++)
+        if (snapshot->timers[i].estimated_ns > 0 && snapshot->timers[i].self_ns > 0)
+            notes_list_timer(&list, snapshot->timers[i].name);
+    const char *quote = list.needs_quotes ? "'" : "";
+    notes_say(notes, "Probes took about %s of the run. To lower that, set RT_TIMING_SAMPLE=%s%s%s",
+              rtt_share(probe_ns < run_ns ? probe_ns : run_ns, run_ns, 0).text, quote, list.text,
+              quote);
+}
+
 void rtt_note_clock(const struct rtt_notes *notes)
 {
     const rt_timing_snapshot *snapshot = notes->snapshot;
@@ -28,17 +138,21 @@ void rtt_note_clock(const struct rtt_notes *notes)
     notes_say(notes, "Clock: %.32s (%s), source: %.64s.", snapshot->totals.clock,
               notes_clock_meaning(snapshot), source && *source ? source : "unknown");
 
-    int64_t estimated_ns = 0;
-    int64_t probe_ns = 0;
-    for (int i = 0; i < snapshot->timer_count; i++) {
-        estimated_ns = rtt_figure_sum(estimated_ns, rtt_or_zero(snapshot->timers[i].estimated_ns));
-        probe_ns = rtt_figure_sum(probe_ns, rtt_or_zero(snapshot->timers[i].probe_ns));
-    }
-    if (estimated_ns > 0)
+    bool has_estimates = false, has_sampled_zones = false;
+    for (int i = 0; i < snapshot->timer_count; i++)
+        has_estimates |= snapshot->timers[i].estimated_ns > 0;
+    for (int i = 0; i < snapshot->node_count; i++)
+        has_sampled_zones |= snapshot->nodes[i].estimated_ns > 0;
+    if (has_estimates)
         notes_say(notes, "Some times are estimates from samples, but their counts are exact.");
+    if (has_sampled_zones)
+        notes_say(notes, "The self time around a sampled zone has that zone's error too.");
+    rtt_note_unknown_times(notes);
+    int64_t probe_ns = notes_probe_cost(snapshot);
     if (probe_ns > 0 && probe_ns >= snapshot->totals.cpu_ns / 100)
         notes_say(notes, "The probes cost about %s, which is included in the times.",
                   rtt_duration(probe_ns).text);
+    rtt_note_timers_to_sample(notes);
     if (snapshot->dropped_events > 0)
         notes_say(notes, "The timeline was full and dropped %lld event%s, but the sums are exact.",
                   (long long)snapshot->dropped_events, rtt_plural(snapshot->dropped_events));

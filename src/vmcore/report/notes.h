@@ -11,8 +11,15 @@ struct rtt_notes {
     void *target;
 };
 
-/* The clock and its source, then any sampling, costly probes and dropped events. */
+/* The clock and its source, then any sampling, unknown times, costly probes and dropped events. */
 void rtt_note_clock(const struct rtt_notes *notes);
+
+/* Two parts of that, for the formats that leave out the rest. */
+void rtt_note_unknown_times(const struct rtt_notes *notes);
+void rtt_note_timers_to_sample(const struct rtt_notes *notes);
+
+/* For the formats whose rows cannot hold a mark: each estimate, with its error. */
+void rtt_note_estimates(const struct rtt_notes *notes);
 
 void rtt_note_whole(const struct rtt_notes *notes, struct rtt_whole whole);
 

@@ -273,6 +273,7 @@ static void pprof_put_profile(struct pprof_writer *writer)
     pprof_put_apart(writer);
     pprof_put_tasks(writer);
     rtt_note_clock(&notes);
+    rtt_note_estimates(&notes);
     rtt_note_basis(&notes, writer->outline);
     rtt_note_problems(&notes);
 }
@@ -282,6 +283,7 @@ void rtt_write_pprof(struct rtt_report *report)
     struct rtt_outline outline;
     if (!rtt_outline_build(&outline, report))
         return;
+    rtt_outline_cut(&outline, report->options->depth);
     size_t frames = (size_t)report->snapshot->timer_count + 1;
     struct pprof_writer *writer =
         rtt_report_alloc(report, 1, sizeof *writer + frames * sizeof *writer->frame_of);

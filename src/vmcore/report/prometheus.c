@@ -123,6 +123,8 @@ static void metric_put_timers(struct metric_writer *writer)
         {METRIC_COUNT("allocated_bytes", "Bytes allocated in it."), METRIC_AT(bytes)},
         {METRIC_SECONDS("estimated", "The part of its time that is estimated from samples."),
          METRIC_AT(estimated_ns)},
+        {METRIC_SECONDS("error", "How far the estimated part may be off, either way."),
+         METRIC_AT(error_ns)},
         {METRIC_SECONDS("probe", "The estimated cost of its probes, included in its time."),
          METRIC_AT(probe_ns)},
         {{"longest_run_seconds", "gauge", true, "Its longest run."}, METRIC_AT(longest_ns)},
@@ -132,7 +134,8 @@ static void metric_put_timers(struct metric_writer *writer)
         for (int i = 0; i < writer->snapshot->timer_count; i++) {
             const rt_timing_timer_stats *timer = &writer->snapshot->timers[i];
             int64_t figure = metric_field_of(timer, field);
-            if (figure > 0 || field->offset != METRIC_AT(estimated_ns))
+            if (timer->estimated_ns > 0 ||
+                (field->offset != METRIC_AT(estimated_ns) && field->offset != METRIC_AT(error_ns)))
                 metric_put_figure(writer, &field->family, METRIC_LABELS({"timer", timer->name}),
                                   figure);
         }

@@ -27,6 +27,8 @@ const struct rtt_format rtt_formats[] = {
     {.name = "tasks", .extensions = ".tasks ", .write = rtt_write_tasks},
     {.name = "summary", .extensions = ".summary ", .write = rtt_write_summary},
     {.name = "long", .extensions = ".long ", .write = rtt_write_long},
+    {.name = "overview", .extensions = ".overview ", .write = rtt_write_overview},
+    {.name = "worst", .extensions = ".worst ", .write = rtt_write_worst},
     {.name = NULL},
 };
 

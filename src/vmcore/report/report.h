@@ -6,12 +6,24 @@
 
 #include <stdbool.h>
 
+enum rtt_order {
+    RTT_USUAL_ORDER,
+    RTT_BY_TOTAL,
+    RTT_BY_SELF,
+    RTT_BY_WALL,
+    RTT_BY_COUNT,
+    RTT_BY_NAME
+};
+
 /* A format ignores the options that it has no use for. */
 struct rtt_report_options {
     bool colour;                        /* the output is a terminal that wants it */
     const char *title;                  /* html: what to call the snapshot, such as its file */
     const rt_timing_snapshot *baseline; /* html: the older of two inputs, or NULL */
     const char *baseline_title;
+    enum rtt_order order; /* the caller has put the snapshot's timers in this order */
+    int depth;            /* of the trees that are drawn, or 0 for all of it */
+    bool keeps_recursion; /* tree: a line for each level of a recursion */
 };
 
 struct rtt_report;

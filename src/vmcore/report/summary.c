@@ -37,16 +37,20 @@ static int64_t summary_put_role(struct summary_line *line, unsigned role, const 
     struct rtt_role_time time = rtt_time_in_role(line->snapshot, role);
     bool is_wall = time.time_ns < 0;
     int64_t ns = is_wall ? time.wall_ns : time.time_ns;
-    if (ns <= 0)
+    if (ns == 0)
         return 0;
     summary_begin_part(line);
-    if (is_wall || line->whole.ns <= 0) {
+    if (ns < 0) {
+        rtt_putf(line->out, "%s time unknown", name);
+    } else if (is_wall || line->whole.ns <= 0) {
         rtt_putf(line->out, "%s seconds of %s %stime", rtt_decimal(ns, RTT_SECOND, 6).text, name,
                  is_wall ? "wall " : "");
     } else {
         rtt_putf(line->out, "%s %s time", rtt_share(ns, line->whole.ns, 2).text, name);
         line->has_shares = true;
     }
+    if (time.estimated_ns > 0 && !is_wall)
+        rtt_putf(line->out, " %s", rtt_estimate_mark(time.error_ns, ns).text);
     return time.time_ns;
 }
 
@@ -97,6 +101,8 @@ void rtt_put_summary_line(struct rtt_sink *out, const rt_timing_snapshot *snapsh
         rtt_putf(out, "%s seconds", rtt_decimal(snapshot->totals.elapsed_ns, RTT_SECOND, 6).text);
     else
         rtt_put(out, "elapsed time unknown");
+    if (snapshot->totals.elapsed_ns >= 0 && snapshot->totals.processes > 1)
+        rtt_putf(out, " summed over %lld processes", (long long)snapshot->totals.processes);
     summary_put_allocations(&line);
     summary_put_role(&line, RT_TIMING_ROLE_GC, "gc");
     summary_put_lock_conflicts(&line);

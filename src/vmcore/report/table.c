@@ -1,15 +1,8 @@
 /* "table": CACAO's layout. Its rows come first, then a host's own by subsystem, then the tasks. */
-#include "report/notes.h"
+#include "report/details.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static int64_t table_figure(const rt_timing_timer_stats *timer)
-{
-    if (rtt_is_wall_only(timer))
-        return timer->wall_ns;
-    return timer->table_ns >= 0 ? timer->table_ns : timer->total_ns;
-}
 
 static void table_put_usec(struct rtt_sink *out, int64_t ns)
 {
@@ -19,19 +12,30 @@ static void table_put_usec(struct rtt_sink *out, int64_t ns)
         rtt_putf(out, "%12lld usec ", (long long)(ns / RTT_USEC));
 }
 
+/* As "%.0f" rounds, a half to the even side, but without the stack that printf needs for that. */
+static long long table_round(double value)
+{
+    if (value >= 1e18)
+        return INT64_MAX;
+    long long whole = (long long)value;
+    double rest = value - (double)whole;
+    return whole + (rest > 0.5 || (rest == 0.5 && whole % 2 == 1));
+}
+
 static void table_put_share(struct rtt_sink *out, const rt_timing_timer_stats *timer,
                             const rt_timing_timer_stats *total)
 {
-    int64_t part = table_figure(timer);
+    int64_t part = rtt_row_time(timer);
     int64_t whole = RT_TIMING_UNKNOWN;
     if (total && rtt_is_wall_only(timer))
         whole = total->wall_ns;
     else if (total && !rtt_is_wall_only(total))
-        whole = table_figure(total);
+        whole = rtt_row_time(total);
     if (part < 0 || whole < 0)
         rtt_put(out, "     ");
-    else /* With no decimals, %f has nothing that a locale could change. */
-        rtt_putf(out, "%3.0f%% ", whole > 0 ? 100.0 * (double)part / (double)whole : 0.0);
+    else
+        rtt_putf(out, "%3lld%% ",
+                 whole > 0 ? table_round(100.0 * (double)part / (double)whole) : 0);
 }
 
 /* The "#2" that tells a timer from an earlier one of its name, if its label lacks it. */
@@ -48,7 +52,11 @@ static void table_put_remarks(struct rtt_sink *out, const rt_timing_timer_stats 
 {
     rtt_put(out, table_missing_suffix(timer));
     if (timer->estimated_ns > 0)
-        rtt_put(out, " (estimate)");
+        rtt_putf(out, " %s", rtt_timer_estimate_mark(timer).text);
+    if (rtt_lacks_time(timer))
+        rtt_put(out, " (time unknown)");
+    if ((timer->roles & RT_TIMING_ROLE_GC_PAUSE) && timer->count < 0 && rtt_has_run(timer))
+        rtt_put(out, " (number of pauses unknown)");
     if ((timer->roles & RT_TIMING_ROLE_GC_PAUSE) && timer->count > 0 && timer->histogram)
         rtt_putf(out, " (%lld pause%s, longest %s)", (long long)timer->count,
                  rtt_plural(timer->count), rtt_duration(timer->histogram->longest_ns).text);
@@ -57,7 +65,7 @@ static void table_put_remarks(struct rtt_sink *out, const rt_timing_timer_stats 
 static void table_put_row(struct rtt_report *report, const rt_timing_timer_stats *timer)
 {
     struct rtt_sink *out = report->out;
-    table_put_usec(out, table_figure(timer));
+    table_put_usec(out, rtt_row_time(timer));
     table_put_share(out, timer,
                     timer->parent >= 0 ? &report->snapshot->timers[timer->parent] : NULL);
     rtt_put_plain(out, timer->label);
@@ -66,21 +74,6 @@ static void table_put_row(struct rtt_report *report, const rt_timing_timer_stats
     if (!rtt_is_cacao_row(timer))
         table_put_remarks(out, timer);
     rtt_put_char(out, '\n');
-}
-
-/* A dot after a space, as in GCC's "phase lang. deferred", ends no subsystem. */
-static size_t table_subsystem_length(const char *name)
-{
-    size_t length = strcspn(name, ". ");
-    return name[length] == '.' ? length : strlen(name);
-}
-
-static int table_compare_subsystems(const char *a, const char *b)
-{
-    size_t a_length = table_subsystem_length(a);
-    size_t b_length = table_subsystem_length(b);
-    int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
-    return order ? order : (a_length > b_length) - (a_length < b_length);
 }
 
 /* ---- The CACAO rows. These need no memory, so the table prints when there is none. ---- */
@@ -98,13 +91,29 @@ static void table_put_cacao_rows(struct rtt_report *report)
     for (int i = 0; i < RT_TIMING_N; i++) {
         if (!rows[i])
             continue;
-        if (previous && table_compare_subsystems(previous, rows[i]->name) != 0)
+        if (previous && rtt_compare_subsystems(previous, rows[i]->name) != 0)
             rtt_put_char(report->out, '\n');
         table_put_row(report, rows[i]);
         previous = rows[i]->name;
     }
     if (previous)
         rtt_put_char(report->out, '\n');
+}
+
+/* The CACAO rows never change, so their marks are lines after the table. */
+static void table_put_cacao_marks(struct rtt_report *report)
+{
+    for (int i = 0; i < report->snapshot->timer_count; i++) {
+        const rt_timing_timer_stats *timer = &report->snapshot->timers[i];
+        if ((timer->estimated_ns <= 0 && !rtt_lacks_time(timer)) || !timer->enabled ||
+            !rtt_is_cacao_row(timer))
+            continue;
+        if (rtt_lacks_time(timer))
+            rtt_putf(report->out, "%s ran, but its time is unknown.\n", timer->label);
+        else
+            rtt_putf(report->out, "From samples: %s %s.\n", timer->label,
+                     rtt_timer_estimate_mark(timer).text);
+    }
 }
 
 /* ---- A host's own rows ---- */
@@ -118,7 +127,7 @@ static int table_compare_entries(const void *left, const void *right)
 {
     const struct table_entry *a = left;
     const struct table_entry *b = right;
-    int order = table_compare_subsystems(a->name, b->name);
+    int order = rtt_compare_subsystems(a->name, b->name);
     return order ? order : a->position - b->position;
 }
 
@@ -130,10 +139,10 @@ static void table_group(struct table_entry *entries, struct rtt_rank *ranks, int
     int first_loose = RT_TIMING_MAX_TIMERS;
     qsort(entries, (size_t)count, sizeof *entries, table_compare_entries);
     for (int start = 0, end = 0; start < count; start = end) {
-        while (end < count && table_compare_subsystems(entries[start].name, entries[end].name) == 0)
+        while (end < count && rtt_compare_subsystems(entries[start].name, entries[end].name) == 0)
             end++;
         int group = entries[start].position;
-        if (end == start + 1 && !entries[start].name[table_subsystem_length(entries[start].name)]) {
+        if (end == start + 1 && !entries[start].name[rtt_subsystem_length(entries[start].name)]) {
             first_loose = group < first_loose ? group : first_loose;
             group = LOOSE;
         }
@@ -147,27 +156,38 @@ static void table_group(struct table_entry *entries, struct rtt_rank *ranks, int
     rtt_sort_ranks(ranks, count);
 }
 
-/* Positions plus one, so that zero means none. */
+/* Links the rows that are shares of one total. Each is a position plus one, or 0 for none. */
 struct table_links {
     int first_row; /* of those that are a share of this one */
     int next_row;
+    bool has_printed; /* it or a row under it */
 };
+
+static int table_first_leaf(const struct table_links *links, int timer)
+{
+    while (links[timer].first_row)
+        timer = links[timer].first_row - 1;
+    return timer;
+}
 
 /* A total comes after its rows, and an empty line after a subtotal. Returns whether anything was
  * printed. */
-static bool table_put_family(struct rtt_report *report, const struct table_links *links, int timer)
+static bool table_put_family(struct rtt_report *report, struct table_links *links, int top)
 {
-    bool has_printed = false;
-    for (int row = links[timer].first_row; row; row = links[row - 1].next_row) {
-        bool is_printed = table_put_family(report, links, row - 1);
-        if (is_printed && links[row - 1].first_row && report->snapshot->timers[timer].enabled)
+    const rt_timing_timer_stats *timers = report->snapshot->timers;
+    for (int timer = table_first_leaf(links, top);;) {
+        struct table_links *own = &links[timer];
+        if (timers[timer].enabled)
+            table_put_row(report, &timers[timer]);
+        own->has_printed |= timers[timer].enabled != 0;
+        if (timer == top)
+            return own->has_printed;
+        int total = timers[timer].parent;
+        if (own->has_printed && own->first_row && timers[total].enabled)
             rtt_put_char(report->out, '\n');
-        has_printed |= is_printed;
+        links[total].has_printed |= own->has_printed;
+        timer = own->next_row ? table_first_leaf(links, own->next_row - 1) : total;
     }
-    if (!report->snapshot->timers[timer].enabled)
-        return has_printed;
-    table_put_row(report, &report->snapshot->timers[timer]);
-    return true;
 }
 
 /* Links each row to its total, and returns the number of entries: the rows that have none. */
@@ -191,7 +211,7 @@ static int table_link(const rt_timing_snapshot *snapshot, struct table_links *li
 }
 
 /* An empty line ends a group, and parts two totals that both have rows. */
-static void table_put_groups(struct rtt_report *report, const struct table_links *links,
+static void table_put_groups(struct rtt_report *report, struct table_links *links,
                              const struct rtt_rank *ranks, int count)
 {
     bool has_printed = false;
@@ -222,6 +242,14 @@ static void table_put_own_rows(struct rtt_report *report)
     free(ranks);
 }
 
+static void table_put_rows_in_order(struct rtt_report *report)
+{
+    for (int i = 0; i < report->snapshot->timer_count; i++)
+        if (report->snapshot->timers[i].enabled)
+            table_put_row(report, &report->snapshot->timers[i]);
+    rtt_put_char(report->out, '\n');
+}
+
 static void table_put_tasks(struct rtt_report *report)
 {
     struct rtt_rank *ranks = report->snapshot->task_count > 0 ? rtt_rank_tasks(report) : NULL;
@@ -241,15 +269,22 @@ static void table_put_tasks(struct rtt_report *report)
 
 void rtt_put_table_rows(struct rtt_report *report)
 {
-    table_put_cacao_rows(report);
-    table_put_own_rows(report);
+    if (report->options->order) {
+        table_put_rows_in_order(report);
+    } else {
+        table_put_cacao_rows(report);
+        table_put_own_rows(report);
+    }
     table_put_tasks(report);
+    table_put_cacao_marks(report);
 }
 
 void rtt_write_table(struct rtt_report *report)
 {
     struct rtt_notes notes = rtt_plain_notes(report);
     rtt_put_table_rows(report);
+    rtt_put_ranges(report);
+    rtt_note_timers_to_sample(&notes);
     rtt_note_problems(&notes);
 }
 
@@ -257,5 +292,6 @@ void rtt_write_cacao_table(struct rtt_report *report)
 {
     struct rtt_notes notes = rtt_plain_notes(report);
     table_put_cacao_rows(report);
+    table_put_cacao_marks(report);
     rtt_note_problems(&notes);
 }

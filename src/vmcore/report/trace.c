@@ -187,14 +187,23 @@ static void trace_put_timeline(struct trace_writer *writer, struct rtt_report *r
     free(innermost);
 }
 
-/* Lays the siblings from `first` up to `end` side by side, within the time from `ns` to `limit`. */
-static void trace_put_sums(struct trace_writer *writer, const struct rtt_outline *outline,
-                           int first, int end, int64_t ns, int64_t limit)
+/* Lays each row's children side by side, from its start and no further than its end. */
+static void trace_put_sums(struct trace_writer *writer, struct rtt_report *report,
+                           const struct rtt_outline *outline)
 {
     const rt_timing_snapshot *snapshot = writer->snapshot;
-    for (int i = first; i < end && ns < limit; i = outline->rows[i].end) {
-        const struct rtt_outline_row *row = &outline->rows[i];
-        int64_t length = row->total_ns < limit - ns ? row->total_ns : limit - ns;
+    struct {
+        int64_t next_ns, end_ns;
+    } *room = rtt_report_alloc(report, RTT_OUTLINE_LEVELS + 1, sizeof *room); /* at each depth */
+    if (!room)
+        return;
+    room[0].end_ns = INT64_MAX;
+    for (const struct rtt_outline_row *row = outline->rows; row < outline->rows + outline->count;
+         row++) {
+        int64_t ns = room[row->depth].next_ns, left_ns = room[row->depth].end_ns - ns;
+        int64_t length = row->total_ns < left_ns ? row->total_ns : left_ns;
+        room[row->depth + 1].next_ns = ns;
+        room[row->depth + 1].end_ns = room[row->depth].next_ns = ns + length;
         if (length == 0)
             continue;
         bool is_folded = row->timer == RT_TIMING_FOLDED;
@@ -204,9 +213,8 @@ static void trace_put_sums(struct trace_writer *writer, const struct rtt_outline
         writer->trims_sums |= !is_exact;
         trace_put_duration(writer->out, length, writer->trims_sums ? row->depth + 1 : 0);
         rtt_put_char(writer->out, '}');
-        trace_put_sums(writer, outline, i + 1, row->end, ns, ns + length);
-        ns += length;
     }
+    free(room);
 }
 
 static void trace_put_note(void *target, const char *note)
@@ -225,7 +233,8 @@ static void trace_put_stand_in(struct trace_writer *writer, struct rtt_report *r
     if (!rtt_outline_build(&outline, report))
         return;
     trace_put_name(writer, "thread_name", trace_main_row(snapshot), "sums, not a timeline");
-    trace_put_sums(writer, &outline, 0, outline.count, 0, INT64_MAX);
+    rtt_outline_cut(&outline, report->options->depth);
+    trace_put_sums(writer, report, &outline);
     for (int i = 0; i < snapshot->counter_count; i++)
         trace_put_level(writer, &snapshot->counters[i], trace_main_row(snapshot), 0,
                         snapshot->counters[i].value);
@@ -273,6 +282,7 @@ void rtt_write_trace(struct rtt_report *report)
     for (int i = 0; i < snapshot->task_count; i++)
         trace_put_task(&writer, &snapshot->tasks[i]);
     rtt_note_clock(&notes);
+    rtt_note_estimates(&notes);
     rtt_note_problems(&notes);
     rtt_putf(
         report->out,

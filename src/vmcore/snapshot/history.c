@@ -54,6 +54,12 @@ static int history_by_position(const void *left, const void *right)
     return *(const int *)left - *(const int *)right;
 }
 
+const rt_timing_span_timer *rtt_span_timer(const struct rtt_span *span, int timer)
+{
+    return bsearch(&timer, span->timers, span->timer_count, sizeof *span->timers,
+                   history_by_position);
+}
+
 static void history_sort(struct rtt_span *span)
 {
     qsort(history_timers(span), span->timer_count, sizeof *span->timers, history_by_position);

@@ -4,6 +4,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/snapshot/history.c \
 	src/vmcore/snapshot/match.c \
 	src/vmcore/snapshot/merge.c \
+	src/vmcore/snapshot/range.c \
 	src/vmcore/snapshot/snapshot.h \
 	src/vmcore/snapshot/store.c src/vmcore/snapshot/store.h \
 	src/vmcore/snapshot/subtract.c \

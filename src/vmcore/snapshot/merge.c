@@ -129,7 +129,7 @@ static bool merge_new_timer(rt_timing_snapshot *into, const rt_timing_timer_stat
     return true;
 }
 
-static bool merge_timer(rt_timing_snapshot *into, int *position, const rt_timing_timer_stats *from)
+bool rtt_merge_timer(rt_timing_snapshot *into, int *position, const rt_timing_timer_stats *from)
 {
     if (*position >= 0) {
         rt_timing_timer_stats *known = &into->timers[*position];
@@ -160,7 +160,7 @@ int *rtt_merge_timers(rt_timing_snapshot *into, const rt_timing_snapshot *from)
     if (!positions)
         return NULL;
     for (int i = 0; i < from->timer_count; i++) {
-        if (!merge_timer(into, &positions[i], &from->timers[i])) {
+        if (!rtt_merge_timer(into, &positions[i], &from->timers[i])) {
             free(positions);
             return NULL;
         }
@@ -209,6 +209,8 @@ static bool merge_subjects(rt_timing_snapshot *into, const rt_timing_snapshot *f
 {
     for (int i = 0; i < from->subject_count; i++) {
         const rt_timing_subject_stats *other = &from->subjects[i];
+        if (timers[other->timer] < 0)
+            continue;
         rt_timing_subject_stats *subject =
             rtt_snapshot_subject(into, timers[other->timer], other->key);
         if (!subject)
@@ -273,7 +275,8 @@ bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from
     }
     for (int i = 0; i < from->event_count; i++) {
         const struct rtt_event *other = &from->events[i];
-        if (other->start_ns < since_ns)
+        if (other->start_ns < since_ns ||
+            (other->kind == RTT_EVENT_ZONE && timers[other->what] < 0))
             continue;
         if (into->event_count == MERGE_MAX_EVENTS) {
             into->dropped_events = rtt_figure_sum(into->dropped_events, 1);
@@ -292,16 +295,23 @@ bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from
     return true;
 }
 
+bool rtt_merge_other_lists(const struct rtt_transfer *transfer)
+{
+    rt_timing_snapshot *into = transfer->into;
+    const rt_timing_snapshot *from = transfer->from;
+    return rtt_merge_counters(into, from) && merge_subjects(into, from, transfer->timers) &&
+           merge_threads(into, from) && merge_tasks(into, from) && merge_problems(into, from) &&
+           rtt_merge_timeline(into, from, transfer->timers, INT64_MIN) &&
+           rtt_transfer_worst_runs(transfer);
+}
+
 static bool merge_lists(rt_timing_snapshot *into, const rt_timing_snapshot *from, int64_t shift_ns,
                         bool (*add_history)(const struct rtt_transfer *))
 {
     int *timers = rtt_merge_timers(into, from);
     const struct rtt_transfer transfer = {into, from, timers, shift_ns};
-    bool ok = timers && merge_nodes(into, from, timers) && rtt_merge_counters(into, from) &&
-              merge_subjects(into, from, timers) && merge_threads(into, from) &&
-              merge_tasks(into, from) && merge_problems(into, from) &&
-              rtt_merge_timeline(into, from, timers, INT64_MIN) &&
-              rtt_transfer_worst_runs(&transfer) &&
+    bool ok = timers && merge_nodes(into, from, timers) && rtt_merge_other_lists(&transfer) &&
+              (into->totals.processes <= 1 || rtt_merge_ranges(&transfer)) &&
               (into->span_count + from->span_count == 0 || add_history(&transfer));
     free(timers);
     return ok;
@@ -339,6 +349,8 @@ int rtt_snapshot_merge_into(rt_timing_snapshot *into, const rt_timing_snapshot *
     if (!rtt_clocks_agree(into, from))
         return EINVAL;
     if (from->span_count > 0 && into->span_count == 0 && !rtt_snapshot_continue_history(into, NULL))
+        return ENOMEM;
+    if (!rtt_begin_ranges(into))
         return ENOMEM;
     int64_t shift_ns = merge_starts(into, from);
     merge_totals(into, from);

@@ -52,6 +52,13 @@ struct rtt_span {
     int timer_count;
 };
 
+/* The least and the most that a timer's row time was in one process. */
+struct rtt_range {
+    int64_t least_ns, most_ns;
+    int64_t processes; /* that these are taken over; the snapshot's others lack the timer */
+    bool is_wall;      /* kept by the snapshot, so that wall time is never mixed with CPU time */
+};
+
 struct rt_timing_snapshot {
     rt_timing_totals totals;
     const char *program; /* its short name, or NULL */
@@ -73,8 +80,9 @@ struct rt_timing_snapshot {
     struct rtt_event *events;
     rt_timing_worst_run *worst_runs;
     struct rtt_span *spans;
+    struct rtt_range *ranges; /* of a sum, by timer; read them with rtt_snapshot_range */
     int timer_count, node_count, counter_count, subject_count, thread_count, task_count;
-    int problem_count, track_count, event_count, worst_run_count, span_count;
+    int problem_count, track_count, event_count, worst_run_count, span_count, range_count;
 
     /* For rt_timing_snapshot_find, if timers that did not run have been left out; or NULL. */
     const rt_timing_timer_stats *(*find_left_out)(const char *name);
@@ -159,6 +167,9 @@ bool rtt_snapshot_continue_history(rt_timing_snapshot *later, rt_timing_snapshot
  * counter twice. */
 bool rtt_snapshot_add_span(rt_timing_snapshot *snapshot, const struct rtt_span *span);
 
+/* The figures of the timer at that position in a snapshot's span, or NULL if it did not run. */
+const rt_timing_span_timer *rtt_span_timer(const struct rtt_span *span, int timer);
+
 /* Joins neighbours until the history is within its bounds. A span's length grows with its age. */
 bool rtt_snapshot_merge_old_spans(rt_timing_snapshot *snapshot);
 
@@ -166,6 +177,19 @@ bool rtt_snapshot_merge_old_spans(rt_timing_snapshot *snapshot);
  * may be unknown. For one process the length is the elapsed time. */
 int64_t rtt_snapshot_start(const rt_timing_snapshot *snapshot);
 int64_t rtt_snapshot_length(const rt_timing_snapshot *snapshot);
+
+/* The one time that stands for a timer in a table: its table figure, or failing that its total, or
+ * its wall time. */
+static inline int64_t rtt_row_time(const rt_timing_timer_stats *timer)
+{
+    if (timer->table_ns >= 0)
+        return timer->table_ns;
+    return timer->total_ns >= 0 ? timer->total_ns : timer->wall_ns;
+}
+
+/* Over all the snapshot's processes, where one that lacks the timer counts as 0. */
+struct rtt_range rtt_snapshot_range(const rt_timing_snapshot *snapshot, int timer);
+bool rtt_snapshot_set_range(rt_timing_snapshot *snapshot, int timer, struct rtt_range range);
 
 /* Adds `from` to `into`, without copying `into`. Returns 0, ENOMEM (then `into` can only be
  * freed) or EINVAL for CPU time against wall time. Unknown plus anything is unknown. */

@@ -33,6 +33,7 @@ static const struct store_shape {
     [RTT_LIST_EVENTS] = STORE_SHAPE(events, event_count),
     [RTT_LIST_WORST_RUNS] = STORE_SHAPE(worst_runs, worst_run_count),
     [RTT_LIST_SPANS] = STORE_SHAPE(spans, span_count),
+    [RTT_LIST_RANGES] = STORE_SHAPE(ranges, range_count),
 };
 
 static void *store_block_alloc(struct rtt_store_block **blocks, size_t size)

@@ -17,6 +17,7 @@ enum rtt_list {
     RTT_LIST_EVENTS,
     RTT_LIST_WORST_RUNS,
     RTT_LIST_SPANS,
+    RTT_LIST_RANGES,
     RTT_LISTS
 };
 
@@ -98,11 +99,11 @@ bool rtt_trim_subjects(rt_timing_snapshot *snapshot);
 bool rtt_trim_threads(rt_timing_snapshot *snapshot);
 void rtt_trim_worst_runs(rt_timing_snapshot *snapshot);
 
-/* How the entries of one snapshot go into another, which has all its timers and counters. */
+/* How the entries of one snapshot go into another, which has its counters. */
 struct rtt_transfer {
     rt_timing_snapshot *into;
     const rt_timing_snapshot *from;
-    const int *timers; /* for each timer of `from`, its position in `into` */
+    const int *timers; /* for each timer of `from`, its position in `into`, or -1 to leave it out */
     int64_t shift_ns;  /* added to times; what would then begin before 0 is left out */
 };
 
@@ -112,6 +113,12 @@ static inline int rtt_counter_in(const rt_timing_snapshot *in, const rt_timing_s
     return rtt_store_find(in, RTT_LIST_COUNTERS, rtt_named_key(from->counters[counter].name));
 }
 
+/* Call the first before a merge changes `into`, which then has a range for each timer. */
+bool rtt_begin_ranges(rt_timing_snapshot *into);
+bool rtt_merge_ranges(const struct rtt_transfer *transfer);
+
+/* The lists but for timers, ranges, nodes and spans. */
+bool rtt_merge_other_lists(const struct rtt_transfer *transfer);
 bool rtt_transfer_worst_runs(const struct rtt_transfer *transfer);
 
 /* Adds the spans to those of `into`, whose counters must be in place. A snapshot that has no
@@ -132,9 +139,12 @@ static inline int64_t rtt_value_sum(int64_t a, int64_t b)
     return sum;
 }
 
-/* Parts of a merge that a subtraction needs too. A timer or counter that `into` lacks is copied. */
+/* Parts of a merge, for other callers too. A timer or counter that `into` lacks is copied; so is a
+ * single timer whose `*position` is -1. rtt_merge_timers gives each timer's position, to be freed.
+ */
 bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from);
 int *rtt_merge_timers(rt_timing_snapshot *into, const rt_timing_snapshot *from);
+bool rtt_merge_timer(rt_timing_snapshot *into, int *position, const rt_timing_timer_stats *from);
 bool rtt_merge_counters(rt_timing_snapshot *into, const rt_timing_snapshot *from);
 bool rtt_merge_histogram(rt_timing_snapshot *into, int timer, const rt_timing_histogram *from);
 bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from, const int *timers,

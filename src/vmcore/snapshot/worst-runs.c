@@ -53,9 +53,12 @@ static void worst_runs_renumber(const struct rtt_transfer *transfer, rt_timing_w
     run->timer = transfer->timers[run->timer];
     for (int i = 0; i < run->path_length; i++)
         if (path[i] != RT_TIMING_FOLDED)
-            path[i] = transfer->timers[path[i]];
+            path[i] = transfer->timers[path[i]] < 0 ? RT_TIMING_FOLDED : transfer->timers[path[i]];
+    int kept = 0;
     for (int i = 0; i < run->part_count; i++)
-        parts[i].position = transfer->timers[parts[i].position];
+        if (transfer->timers[parts[i].position] >= 0)
+            parts[kept++] = (rt_timing_amount){transfer->timers[parts[i].position], parts[i].value};
+    run->part_count = kept;
     for (int i = 0; i < run->gauge_count; i++)
         gauges[i].position = rtt_counter_in(transfer->into, transfer->from, gauges[i].position);
 }
@@ -67,7 +70,7 @@ bool rtt_transfer_worst_runs(const struct rtt_transfer *transfer)
         rt_timing_worst_run run = transfer->from->worst_runs[i];
         if (run.start_ns >= 0)
             run.start_ns = rtt_value_sum(run.start_ns, transfer->shift_ns);
-        if (run.start_ns < 0 && transfer->shift_ns < 0)
+        if ((run.start_ns < 0 && transfer->shift_ns < 0) || transfer->timers[run.timer] < 0)
             continue;
         if (!rtt_snapshot_add_worst_run(into, &run))
             return false;

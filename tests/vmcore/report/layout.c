@@ -31,6 +31,72 @@ START_TEST(tiny_rows_fold_unless_they_wait)
 }
 END_TEST
 
+START_TEST(a_single_tiny_row_keeps_its_name)
+{
+    rt_timing_snapshot *snapshot = sample_named("zones");
+    sample_zone(snapshot, -1, sample_timer(snapshot, "speck"), 1000, 1000);
+    const char *text = render(snapshot, "tree");
+    assert_contains(text, "0.002  speck\n");
+    assert_lacks(text, "tiny");
+}
+END_TEST
+
+START_TEST(recursion_through_another_timer_is_collapsed)
+{
+    rt_timing_snapshot *snapshot = sample_run(90 * MS, 90 * MS);
+    int import = sample_timer(snapshot, "import"), run = sample_timer(snapshot, "run");
+    for (int level = 30, node = -1; level > 0; level--) {
+        node = sample_zone(snapshot, node, import, level * (3 * MS), MS);
+        node = sample_zone(snapshot, node, run, level * (3 * MS) - MS, 2 * MS);
+    }
+    snapshot->timers[import].total_ns = snapshot->timers[import].table_ns = 90 * MS;
+    snapshot->timers[run].total_ns = snapshot->timers[run].table_ns = 89 * MS;
+    const char *text = render(snapshot, "tree");
+    assert_contains(
+        text,
+        "timer\n"
+        "      90.000 100.0%       30.000  33.3%         30      180.000  import  (recursive)\n"
+        "      60.000  66.7%       60.000  66.7%         30      120.000    run\n"
+        "       0.000");
+    assert_lacks(text, "Timed apart");
+}
+END_TEST
+
+START_TEST(the_overview_adds_up_to_the_whole_run)
+{
+    rt_timing_snapshot *snapshot = sample_run(90 * MS, 90 * MS);
+    int jit = sample_zone(snapshot, -1, sample_timer(snapshot, "jit.total"), 60 * MS, 10 * MS);
+    sample_zone(snapshot, jit, sample_timer(snapshot, "load"), 30 * MS, 30 * MS);
+    sample_zone(snapshot, jit, sample_timer(snapshot, "jit.parse"), 20 * MS, 20 * MS);
+    snapshot->totals.before_first_probe_ns = 9 * MS + 9000;
+    ck_assert_str_eq(
+        render(snapshot, "overview"),
+        "Self time by subsystem, 90.000 ms elapsed\n"
+        "   30.000 ms  33.4%  ##########                      jit\n"
+        "   30.000 ms  33.3%  ##########                      load\n"
+        "   20.991 ms  23.3%  #######                         [unattributed]\n"
+        "    9.009 ms  10.0%  ###                             [before the first probe]\n"
+        "Shares are of 90.000 ms, the CPU time of the timed threads.\n");
+    assert_contains(render(sample_crowd(2000), "overview"), "[92 smaller subsystems]\n");
+    assert_contains(render(sample_named("cacao"), "overview"), "may overlap");
+}
+END_TEST
+
+START_TEST(a_worst_run_says_when_where_and_why)
+{
+    assert_contains(render(sample_named("flight"), "worst"),
+                    "gc.total, by wall time; it ran 16 times in all\n"
+                    "       start          wall          CPU  thread: path\n"
+                    "    37.600 s    324.000 ms   162.000 ms  main: vm.run > gc.total\n"
+                    "                             151.000 ms   93.2% gc.sweep\n"
+                    "                              10.000 ms    6.2% gc.mark\n"
+                    "                               1.000 ms    0.6% [itself]\n"
+                    "                                         heap.used = 122.000 MiB\n");
+    assert_contains(render(sample_named("flight"), "worst"), "  subject: Parser.rule0()\n");
+    ck_assert_str_eq(render(sample_named("zones"), "worst"), "The report holds no worst runs.\n");
+}
+END_TEST
+
 START_TEST(a_crowd_of_tiny_rows_shows_its_first)
 {
     const char *text = render(sample_crowd(2000), "tree");
@@ -152,6 +218,10 @@ void add_layout_tests(Suite *suite)
     TCase *group = add_case(suite, "layout");
     tcase_add_test(group, the_tree_is_indented_and_costliest_first);
     tcase_add_test(group, tiny_rows_fold_unless_they_wait);
+    tcase_add_test(group, a_single_tiny_row_keeps_its_name);
+    tcase_add_test(group, recursion_through_another_timer_is_collapsed);
+    tcase_add_test(group, the_overview_adds_up_to_the_whole_run);
+    tcase_add_test(group, a_worst_run_says_when_where_and_why);
     tcase_add_test(group, a_crowd_of_tiny_rows_shows_its_first);
     tcase_add_test(group, paths_past_the_bound_are_marked);
     tcase_add_test(group, stamps_beside_zones_are_shown_apart_but_recursion_is_not);

@@ -10,6 +10,7 @@ tests_vmcore_report_print_sample_LDFLAGS = -static
 check_PROGRAMS += tests/vmcore/report/suite
 tests_vmcore_report_suite_SOURCES = $(REPORT_SAMPLES) $(SUITE_MAIN) \
 	tests/vmcore/report/layout.c \
+	tests/vmcore/report/marks.c \
 	tests/vmcore/report/render.c tests/vmcore/report/render.h \
 	tests/vmcore/report/summary.c \
 	tests/vmcore/report/table.c \

@@ -19,6 +19,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("report");
     add_table_tests(suite);
     add_layout_tests(suite);
+    add_marks_tests(suite);
     add_summary_tests(suite);
     add_writing_tests(suite);
     return suite;

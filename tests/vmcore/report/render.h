@@ -16,6 +16,7 @@ const char *render(rt_timing_snapshot *snapshot, const char *format);
 
 void add_table_tests(Suite *suite);
 void add_layout_tests(Suite *suite);
+void add_marks_tests(Suite *suite);
 void add_summary_tests(Suite *suite);
 void add_writing_tests(Suite *suite);
 

@@ -12,8 +12,10 @@ import unittest
 from harness import BUILD, Case, run, tool
 
 PRINT_SAMPLE = BUILD / "tests/vmcore/report/print-sample"
-FORMATS = "table tree flat json csv folded pprof prometheus trace html tasks summary long".split()
-SAMPLES = "empty zones wall full cacao gcc added tasks awkward ring deep".split()
+BRIEF = {"summary", "overview", "worst"}
+FORMATS = "table tree flat json csv folded pprof prometheus trace html tasks long".split()
+FORMATS += BRIEF
+SAMPLES = "empty zones wall full cacao gcc added tasks awkward ring deep flight".split()
 MS = 10**6
 
 
@@ -38,15 +40,15 @@ class EveryFormat(Case):
             self.assertEqual(sample("full", form).count("a pop with no zone open"), 1, form)
 
     def test_states_its_clock_and_source(self):
-        for form in set(FORMATS) - {"table", "summary"}:
+        for form in set(FORMATS) - BRIEF - {"table"}:
             self.assertRegex(sample("wall", form), r"(?s)wall.*monotonic|monotonic.*wall", form)
 
     def test_shows_tasks(self):
-        for form in set(FORMATS) - {"summary"}:
+        for form in set(FORMATS) - BRIEF:
             self.assertIn("sort_chunk", sample("full", form), form)
 
     def test_shows_rows_that_have_no_call_tree(self):
-        for form in set(FORMATS) - {"summary", "tasks"}:
+        for form in set(FORMATS) - BRIEF - {"tasks"}:
             self.assertIn("parser", sample("gcc", form), form)
             self.assertRegex(sample("added", form), "vm.c2|second tier", form)
 

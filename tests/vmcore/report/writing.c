@@ -4,10 +4,23 @@
 #include "report/report.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+/* Sanitizers make every frame larger. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+enum { SMALL_STACK = 2 << 20 };
+#else
+enum { SMALL_STACK = 16 << 10 };
+#endif
 
 START_TEST(formats_are_found_in_any_case)
 {
@@ -53,6 +66,50 @@ START_TEST(a_full_disk_is_returned_and_named_later)
         fclose(file);
     }
     assert_contains(render(rt_timing_snapshot_take(), "table"), "rt-timing: write-failed: ");
+}
+END_TEST
+
+static void *write_every_format(void *snapshot)
+{
+    FILE *file = fopen("/dev/null", "w");
+    const struct rtt_format *format = rtt_formats;
+    while (format->name && rt_timing_snapshot_report(snapshot, file, format->name) == 0)
+        format++;
+    fclose(file);
+    return (void *)format->name;
+}
+
+/* The longest chain of totals that the formats follow, with a costly probe and a problem. */
+static rt_timing_snapshot *chain_of_totals(void)
+{
+    rt_timing_snapshot *snapshot = sample_named("full");
+    for (int i = 0, parent = -1; i < 65; i++)
+        parent = sample_row(snapshot, "total", NULL, parent, MS);
+    snapshot->timers[0].count = snapshot->timers[0].probe_ns = 10 * MS;
+    return snapshot;
+}
+
+static void assert_fits_a_small_stack(rt_timing_snapshot *snapshot)
+{
+    pthread_attr_t small;
+    pthread_t thread;
+    void *failed;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small,
+                              SMALL_STACK > PTHREAD_STACK_MIN ? SMALL_STACK : PTHREAD_STACK_MIN);
+    ck_assert_int_eq(pthread_create(&thread, &small, write_every_format, snapshot), 0);
+    pthread_join(thread, &failed);
+    pthread_attr_destroy(&small);
+    ck_assert_pstr_eq(failed, NULL);
+    rt_timing_snapshot_free(snapshot);
+}
+
+START_TEST(every_format_fits_a_small_stack)
+{
+    assert_fits_a_small_stack(chain_of_totals());
+    assert_fits_a_small_stack(sample_crowd(3000));
+    for (const struct sample *sample = samples; sample->name; sample++)
+        assert_fits_a_small_stack(sample->make());
 }
 END_TEST
 
@@ -186,6 +243,7 @@ void add_writing_tests(Suite *suite)
     tcase_add_test(group, formats_are_found_in_any_case);
     tcase_add_test(group, bad_arguments_write_nothing);
     tcase_add_test(group, a_full_disk_is_returned_and_named_later);
+    tcase_add_test(group, every_format_fits_a_small_stack);
     tcase_add_test(group, a_closed_pipe_does_not_kill);
     tcase_add_test(group, the_hosts_own_pending_signal_stays);
     tcase_add_test(group, a_limit_on_file_size_does_not_kill);
