@@ -86,6 +86,12 @@ static void write_rendering(const struct page *page, const void *data)
     const struct rendering *rendering = data;
     const struct stored_report *stored = rendering->report;
     struct rtt_report_options options = {.colour = page->has_colour, .title = rendering->title};
+    const struct options *asked = rendering->options;
+    if (asked) {
+        options.order = asked->top && !asked->order ? RTT_BY_TOTAL : asked->order;
+        options.depth = asked->depth;
+        options.keeps_recursion = asked->keeps_recursion;
+    }
     struct rtt_report report = {page->out, stored->snapshot, &options};
     if (stored->run_count > 0 && !rendering->format)
         write_spread(page, stored);

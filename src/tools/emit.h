@@ -44,6 +44,7 @@ struct rendering {
     const struct stored_report *report;
     const struct rtt_format *format; /* NULL: the table, or for several runs their medians */
     const char *title;
+    const struct options *options; /* or NULL */
 };
 
 bool emit_report(const char *path, FILE *otherwise, const struct rendering *rendering);

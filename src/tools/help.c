@@ -21,10 +21,17 @@ static const struct {
              "      --interval TIME  rewrite FILE this often while it runs, for top\n"
              "      --openmp         time the OpenMP runtime of an unmodified program\n"
              "      --java           time an unmodified HotSpot JVM\n"},
-    [REPORT] = {"[--format FORMAT] [-o FILE] FILE...", "print a stored report in any format",
-                "Several reports, in one file or many, are added up.\n\n"
-                "  -f, --format FORMAT  the default is table, or medians for several "
-                "runs\n" OUTPUT_OPTION},
+    [REPORT] =
+        {"[--format FORMAT] [-o FILE] [OPTION]... FILE...", "print a stored report in any format",
+         "Reports are added up, but one process's periodic reports in a file are its history.\n\n"
+         "  -f, --format FORMAT  the default is table, or medians for several runs\n" OUTPUT_OPTION
+         "      --from TIME      only what came after this, from the report's start: 90, 1.5m\n"
+         "      --to TIME        only what came before this; both need a history\n"
+         "      --only LIST      only these subsystems and timers, such as gc,jit,-jit.loop\n"
+         "      --sort FIGURE    order the rows by total, self, wall, count or name\n"
+         "      --top ROWS       only the costliest timers; in worst, each one's worst runs\n"
+         "      --depth LEVELS   only so many levels of a tree, or of the table's totals\n"
+         "      --keep-recursion in the tree, give each level of a recursion its own line\n"},
     [DIFF] =
         {"[--fail-over PERCENT] [OPTION]... OLD NEW",
          "list the rows that changed, and gate a CI job on them",

@@ -24,7 +24,14 @@ enum {
     FIGURE,
     VERSUS,
     EACH,
-    ALL
+    ALL,
+    FROM,
+    TO,
+    SORT,
+    TOP_ROWS,
+    DEPTH,
+    ONLY,
+    KEEP_RECURSION
 };
 
 #define IN(command) (1U << (command))
@@ -40,6 +47,13 @@ static const struct {
     {"version", 'V', false, EVERYWHERE},
     {"output", 'o', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
     {"format", 'f', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
+    {"from", FROM, true, IN(REPORT)},
+    {"to", TO, true, IN(REPORT)},
+    {"sort", SORT, true, IN(REPORT)},
+    {"top", TOP_ROWS, true, IN(REPORT)},
+    {"depth", DEPTH, true, IN(REPORT)},
+    {"only", ONLY, true, IN(REPORT)},
+    {"keep-recursion", KEEP_RECURSION, false, IN(REPORT)},
     {"runs", 'n', true, IN(RUN)},
     {"warmup", WARMUP, true, IN(RUN)},
     {"ignore-failure", 'i', false, IN(RUN)},
@@ -128,6 +142,19 @@ static bool parse_figure(struct options *options, const char *text)
     return fail("--figure takes table, total, self or wall, not \"%s\"", text);
 }
 
+static bool parse_order(struct options *options, const char *text)
+{
+    static const struct rtt_word orders[] = {{"total", RTT_BY_TOTAL}, {"self", RTT_BY_SELF},
+                                             {"wall", RTT_BY_WALL},   {"count", RTT_BY_COUNT},
+                                             {"calls", RTT_BY_COUNT}, {"name", RTT_BY_NAME}};
+    for (int i = 0; i < COUNT_OF(orders); i++)
+        if (strcasecmp(text, orders[i].name) == 0) {
+            options->order = orders[i].value;
+            return true;
+        }
+    return fail("--sort takes total, self, wall, count or name, not \"%s\"", text);
+}
+
 static bool parse_format(struct options *options, const char *text)
 {
     options->format = rtt_format_named(text);
@@ -157,6 +184,23 @@ static bool take_value(struct options *options, int code, const char *text)
         return parse_time("--interval", text, RTT_MSEC, &options->interval_ns);
     case IGNORE_UNDER:
         return parse_time("--ignore-under", text, 0, &options->ignore_under_ns);
+    case FROM:
+        options->has_window = true;
+        return parse_time("--from", text, 0, &options->from_ns);
+    case TO:
+        options->has_window = true;
+        return parse_time("--to", text, 0, &options->to_ns);
+    case SORT:
+        return parse_order(options, text);
+    case TOP_ROWS:
+        return parse_count("--top", text, 1, INT_MAX, &options->top);
+    case DEPTH:
+        return parse_count("--depth", text, 1, INT_MAX, &options->depth);
+    case ONLY:
+        if (options->only)
+            return fail("--only is given twice; give one list, such as gc,jit.parse");
+        options->only = text;
+        return text[strspn(text, ", \t")] || fail("--only takes a list of timers and subsystems");
     case FAIL_OVER:
         return parse_threshold(options, text);
     default:
@@ -173,6 +217,7 @@ static void take_flag(struct options *options, int code)
     options->with_java |= code == JAVA;
     options->each_is_run |= code == EACH;
     options->shows_all |= code == ALL;
+    options->keeps_recursion |= code == KEEP_RECURSION;
     if (code == VERSUS)
         options->old_count = options->operand_count;
 }
@@ -232,6 +277,8 @@ static bool check_operands(struct options *options)
     case TOP:
         return options->operand_count == 1 || fail("top takes one file, a periodic report");
     default:
+        if (options->to_ns <= options->from_ns)
+            return fail("--to must be later than --from");
         if (options->operand_count == 0 && !isatty(STDIN_FILENO))
             options->operands[options->operand_count++] = "-";
         return options->operand_count > 0 ||
@@ -241,7 +288,8 @@ static bool check_operands(struct options *options)
 
 bool options_parse(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){.operands = new_array(argc + 2, sizeof(char *)), .old_count = -1};
+    *options = (struct options){
+        .operands = new_array(argc + 2, sizeof(char *)), .old_count = -1, .to_ns = INT64_MAX};
     options->wants_help = argc > 1 && strcmp(argv[1], "help") == 0;
     int skipped = options->wants_help;
     options->command = argc > skipped + 1 ? command_named(argv[skipped + 1]) : NO_COMMAND;

@@ -19,6 +19,12 @@ struct options {
     const struct rtt_format *format; /* or NULL */
     int count;                       /* of runs or of views; 0 if not given */
 
+    bool has_window, keeps_recursion;
+    int64_t from_ns, to_ns;
+    enum rtt_order order;
+    int top, depth;   /* or 0 */
+    const char *only; /* or NULL */
+
     int warmups;
     bool ignores_failure, with_openmp, with_java;
     int64_t interval_ns; /* or 0 */

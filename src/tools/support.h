@@ -24,6 +24,13 @@ static inline void *must(const void *allocated)
     return (void *)allocated;
 }
 
+/* For a call that can fail only for lack of memory. */
+static inline void succeed(bool has_succeeded)
+{
+    if (!has_succeeded)
+        out_of_memory();
+}
+
 static inline int smaller(int a, int b)
 {
     return a < b ? a : b;

@@ -1,5 +1,5 @@
 COMMAND_CHECKS = tests/tools/test_commands.py tests/tools/test_fuzzing.py \
-	tests/tools/test_readers.py tests/tools/test_running.py
+	tests/tools/test_narrowing.py tests/tools/test_readers.py tests/tools/test_running.py
 EXTRA_DIST += $(COMMAND_CHECKS) tests/tools/command_case.py tests/tools/data
 
 if BUILD_COMMAND

@@ -81,6 +81,7 @@ static void fill_timers(struct rows *rows, const rt_timing_snapshot *snapshot, i
         enum figure figure = choose_figure(&rows->names->timers[positions[i]], asked);
         bool is_measured = timer->enabled || rtt_has_run(timer);
         row->times[run] = is_measured ? figure_of(timer, figure) : RT_TIMING_UNKNOWN;
+        row->timer = &rows->names->timers[positions[i]];
         row->counts[run] = timer->count;
         row->is_wall = figure == WALL_FIGURE && asked != WALL_FIGURE;
     }

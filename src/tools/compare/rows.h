@@ -14,9 +14,10 @@ const char *figure_name(enum figure figure);
 struct row {
     const char *name, *label;
     bool is_task;
-    bool is_wall;    /* wall time, in a report of CPU time */
-    int64_t *times;  /* 0 in a run that does not have the row */
-    int64_t *counts; /* may be unknown */
+    bool is_wall;                       /* wall time, in a report of CPU time */
+    const rt_timing_timer_stats *timer; /* for its marks; NULL for a task */
+    int64_t *times;                     /* 0 in a run that does not have the row */
+    int64_t *counts;                    /* may be unknown */
 };
 
 struct rows {

@@ -11,6 +11,8 @@ void write_row_name(const struct page *page, const struct row *row)
     rtt_put_plain(page->out, row->name);
     if (row->is_wall)
         rtt_put(page->out, " (wall)");
+    if (row->timer && row->timer->estimated_ns > 0)
+        rtt_putf(page->out, " %s", rtt_timer_estimate_mark(row->timer).text);
 
     const char *dot = strchr(row->name, '.');
     if (strcmp(row->label, row->name) != 0 && !(dot && strcmp(row->label, dot + 1) == 0)) {

@@ -1,7 +1,7 @@
 /* A comparison as a table for people and as JSON for scripts. */
 #include "compare/comparison.h"
 #include "compare/spread.h"
-#include "report/number.h"
+#include "report/figures.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -150,6 +150,11 @@ static void put_json_change(struct rtt_sink *out, const struct comparison *compa
              json_flag(change->row->is_task),
              json_flag(change->row->is_wall || comparison->is_wall), (long long)change->old.median,
              (long long)change->new.median);
+    const rt_timing_timer_stats *timer = change->row->timer;
+    if (timer && timer->estimated_ns > 0)
+        put_json_real(out, "error_percent",
+                      100 * (double)timer->error_ns / (double)rtt_timer_time(timer),
+                      timer->error_ns >= 0 && rtt_timer_time(timer) > 0);
     put_json_real(out, "percent", change->percent, isfinite(change->percent));
     put_json_real(out, "p", change->p, comparison->test != NO_TEST);
     rtt_putf(out, ", \"changed\": %s, \"fails\": %s}", json_flag(change->is_real),

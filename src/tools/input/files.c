@@ -1,5 +1,6 @@
 #include "input/files.h"
 
+#include "input/periodic.h"
 #include "input/scanner.h"
 #include "snapshot/snapshot.h"
 
@@ -13,16 +14,17 @@ static bool visit_stream(FILE *file, const char *name, const struct report_visit
 {
     struct scanner scanner;
     struct stored_report report;
+    struct periodic_reports periodic = {.visitor = visitor, .file = name};
     bool ok = true;
     scanner_open(&scanner, file, name);
     while (ok && scanner_next(&scanner, &report)) {
-        ok = visitor->report(visitor->data, &report, name);
+        ok = periodic_add(&periodic, &report);
         stored_free(&report);
     }
     if (ok && scanner.source.error)
         ok = fail("%s", scanner.source.error);
     scanner_close(&scanner);
-    return ok && (!visitor->end_file || visitor->end_file(visitor->data));
+    return periodic_end(&periodic, ok) && (!visitor->end_file || visitor->end_file(visitor->data));
 }
 
 static bool visit_file(const char *path, const struct report_visitor *visitor)

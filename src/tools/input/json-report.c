@@ -115,6 +115,10 @@ static void read_timer(struct reading *reading, const struct value *entry)
     timer->estimated_ns = value_figure_or(entry, "estimated_ns", 0);
     timer->error_ns = FIGURE(entry, "error_ns");
     timer->subject_floor_ns = value_figure_or(entry, "subject_floor_ns", 0);
+    struct rtt_range range = {FIGURE(entry, "least_ns"), FIGURE(entry, "most_ns"),
+                              snapshot->totals.processes, false};
+    if (range.processes > 1 && !rtt_snapshot_set_range(snapshot, (int)entry->index, range))
+        out_of_memory();
     timer->enabled = value_flag(value_member(entry, "enabled"), true);
     timer->options = value_flag(value_member(entry, "phase"), false) ? RT_TIMING_PHASE : 0;
     if (value_flag(value_member(entry, "own"), false))
@@ -436,8 +440,7 @@ static rt_timing_snapshot *read_snapshot(const struct value *top)
     read_list(&reading, value_member(top, "history"), MAX_ENTRIES, read_span);
     read_timeline(&reading, value_member(top, "timeline"));
     rtt_trim_worst_runs(reading.snapshot);
-    if (!rtt_trim_threads(reading.snapshot))
-        out_of_memory();
+    succeed(rtt_trim_threads(reading.snapshot));
     free(reading.nodes);
     free(reading.named_in);
     return reading.snapshot;

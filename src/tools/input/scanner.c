@@ -76,7 +76,7 @@ static size_t feed_json(void *buffer, size_t room, void *data)
     return size;
 }
 
-static void note_near_miss(struct scanner *scanner, long line, const char *cause)
+static void keep_near_miss(struct scanner *scanner, long line, const char *cause)
 {
     if (scanner->near_miss)
         return;
@@ -109,7 +109,7 @@ static void handle_json_error(struct scanner *scanner, const struct json_feed *f
     if (is_ours || (began_line && source->has_ended))
         source_fail(source, source->number, "%s", cause);
     else if (began_line)
-        note_near_miss(scanner, source->number, cause);
+        keep_near_miss(scanner, source->number, cause);
     free(cause);
 }
 
@@ -133,7 +133,7 @@ static bool read_json(struct scanner *scanner, struct stored_report *report)
     }
     bool is_ours = json_report_is_ours(json);
     if (!is_ours)
-        note_near_miss(scanner, first_line,
+        keep_near_miss(scanner, first_line,
                        "JSON, but not a report: it has no \"format\": \"rt-timing\"");
     bool is_read = is_ours && json_report_read(json, source, first_line, report);
     json_decref(json);

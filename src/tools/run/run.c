@@ -84,7 +84,7 @@ static bool emit_to(const struct series *series, const char *path, const struct 
                     const struct stored_report *report)
 {
     return emit_report(path, stderr,
-                       &(struct rendering){report, format, series->options.operands[0]});
+                       &(struct rendering){report, format, series->options.operands[0], NULL});
 }
 
 /* How often to pass on the reports of a running program, or 0. One on a signal may come any time.

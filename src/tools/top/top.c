@@ -1,5 +1,6 @@
 /* The file is replaced, never rewritten, so each read finds a whole report. */
 #include "commands.h"
+#include "input/periodic.h"
 #include "input/scanner.h"
 #include "report/number.h"
 #include "snapshot/snapshot.h"
@@ -7,7 +8,9 @@
 #include "top/view.h"
 
 #include <errno.h>
+#include <langinfo.h>
 #include <limits.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,11 +34,13 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 /* A process that was restarted, or that reset its figures, starts over. */
 static void accept_report(struct watch *watch, rt_timing_snapshot *next)
 {
-    const rt_timing_snapshot *last = watch->latest;
+    rt_timing_snapshot *last = watch->latest;
     bool follows =
-        last && last->process == next->process && last->totals.elapsed_ns < next->totals.elapsed_ns;
+        last && report_follows(next, last) && last->totals.elapsed_ns < next->totals.elapsed_ns;
     rt_timing_snapshot_free(watch->change);
     watch->change = follows ? rt_timing_snapshot_subtract(next, last) : NULL;
+    if (follows)
+        inherit_history(next, last);
     rt_timing_snapshot_free(watch->latest);
     watch->latest = next;
 }
@@ -80,12 +85,22 @@ static bool has_ended(const struct watch *watch)
     return process > 0 && process <= INT_MAX && kill((pid_t)process, 0) != 0 && errno == ESRCH;
 }
 
+static bool has_block_characters(void)
+{
+    locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);
+    bool is_utf8 = locale && strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
+    if (locale)
+        freelocale(locale);
+    return is_utf8;
+}
+
 static bool draw(const struct watch *watch, enum order order, bool on_screen)
 {
     int64_t age_s = time(NULL) - watch->file.st_mtime;
     struct view view = {.latest = watch->latest,
                         .change = watch->change ? watch->change : watch->latest,
                         .order = order,
+                        .has_blocks = has_block_characters(),
                         .age_ns = age_s > 0 && age_s < INT_MAX ? age_s * RTT_SECOND : 0,
                         .has_ended = has_ended(watch),
                         .height = on_screen ? screen_height() : 0};

@@ -13,7 +13,8 @@ struct view {
     enum order order;
     int64_t age_ns;
     bool has_ended;
-    int height; /* of the screen, or 0 for no screen */
+    bool has_blocks; /* the terminal can show Unicode's block characters */
+    int height;      /* of the screen, or 0 for no screen */
 };
 
 /* Its data is a view. */

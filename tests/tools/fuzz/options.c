@@ -6,6 +6,7 @@
 #include "support.h"
 #include "target.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,10 @@
-/* A libFuzzer target. Whatever the readers accept must print in every format, merge, subtract and
- * compare, and its JSON must read back as the same JSON. */
+/* A libFuzzer target. Whatever the readers accept must print in every format, merge, subtract,
+ * narrow and compare, and its JSON must read back as the same JSON. */
 #include "compare/comparison.h"
 #include "compare/spread.h"
+#include "input/periodic.h"
 #include "input/scanner.h"
+#include "narrow/narrow.h"
 #include "report/format.h"
 #include "target.h"
 #include "top/view.h"
@@ -54,6 +56,33 @@ static void use_alone(const struct page *page, const rt_timing_snapshot *snapsho
     check_round_trip(snapshot);
 }
 
+static void use_narrowed(const struct page *page, const rt_timing_snapshot *snapshot)
+{
+    struct options options = {.order = RTT_BY_SELF, .top = 3, .to_ns = INT64_MAX};
+    rt_timing_snapshot *part = must(rtt_snapshot_copy(snapshot));
+    options.has_window = part->span_count > 1;
+    options.from_ns = options.has_window ? part->spans[1].head.start_ns : 0;
+    if (narrow_to_window(part, &options, NULL) && narrow_to_timers(&part, &options, NULL))
+        use_alone(page, part);
+    rt_timing_snapshot_free(part);
+}
+
+/* As if `b` were a later report of the process. */
+static void use_as_later(const struct page *page, const rt_timing_snapshot *a,
+                         const rt_timing_snapshot *b)
+{
+    rt_timing_snapshot *earlier = must(rtt_snapshot_copy(a)), *later = must(rtt_snapshot_copy(b));
+    inherit_history(later, earlier);
+    earlier->length_ns = rtt_or_zero(rtt_snapshot_length(later)) / 2;
+    rt_timing_snapshot *change = rt_timing_snapshot_subtract(later, earlier);
+    if (change)
+        check_round_trip(change);
+    use_narrowed(page, later);
+    rt_timing_snapshot_free(change);
+    rt_timing_snapshot_free(earlier);
+    rt_timing_snapshot_free(later);
+}
+
 static void use_together(const struct page *page, rt_timing_snapshot *a, rt_timing_snapshot *b)
 {
     rt_timing_snapshot *sum = rt_timing_snapshot_merge(a, b);
@@ -64,6 +93,8 @@ static void use_together(const struct page *page, rt_timing_snapshot *a, rt_timi
         write_view(page, &(struct view){.latest = b, .change = change, .height = 10});
     rt_timing_snapshot_free(sum);
     rt_timing_snapshot_free(change);
+
+    use_as_later(page, a, b);
 
     rt_timing_snapshot *runs[] = {a, a, b, b, b, a, b, b};
     struct options options = {.shows_all = true, .has_threshold = true};
