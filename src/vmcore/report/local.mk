@@ -36,6 +36,11 @@ PAGE_FILES = \
 	$(srcdir)/src/vmcore/report/page/colour.js \
 	$(srcdir)/src/vmcore/report/page/view.js \
 	$(srcdir)/src/vmcore/report/page/tooltip.js \
+	$(srcdir)/src/vmcore/report/page/history.js \
+	$(srcdir)/src/vmcore/report/page/series.js \
+	$(srcdir)/src/vmcore/report/page/lanes.js \
+	$(srcdir)/src/vmcore/report/page/axis.js \
+	$(srcdir)/src/vmcore/report/page/worst.js \
 	$(srcdir)/src/vmcore/report/page/search.js \
 	$(srcdir)/src/vmcore/report/page/flame.js \
 	$(srcdir)/src/vmcore/report/page/timers.js \

@@ -8,6 +8,7 @@ const ADDRESS_KEYS = /** @type {const} */ ([
   "all",
   "span",
   "axis",
+  "hide",
   "run",
 ]);
 
@@ -23,9 +24,9 @@ export function viewed(key) {
   return address.get(key) ?? "";
 }
 
-/** The names of the frames down to the one that is zoomed into. */
-export function viewedPath() {
-  return address.getAll("zoom");
+/** @param {"zoom" | "hide"} key The frames down to the zoom, or the bands left out of a stack. */
+export function viewedList(key) {
+  return address.getAll(key);
 }
 
 /** @param {Key[]} keys */

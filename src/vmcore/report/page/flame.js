@@ -1,7 +1,7 @@
 // The flame graph: callers above, width by time. One frame is in the tab order; arrows move on.
 /** @import {Frame} from "./model.js" */
 /** @import {Report} from "./types.js" */
-import { go, viewed, viewedPath, watch } from "./address.js";
+import { go, viewed, viewedList, watch } from "./address.js";
 import { sharedPrefixOf, tint } from "./colour.js";
 import { tableFigure, timesInGraph, whyTableDiffers } from "./model.js";
 import { Matches, otherMatches } from "./search.js";
@@ -285,7 +285,7 @@ export function flameSection(root, whole, report) {
   const graph = new FlameGraph(root, whole);
   const others = element("div", "other-matches");
   const query = () => viewed("search").trim().toLowerCase();
-  watch(["zoom", "search"], () => graph.show(viewedPath(), query()));
+  watch(["zoom", "search"], () => graph.show(viewedList("zoom"), query()));
   watch(["search"], () => others.replaceChildren(...otherMatches(report, query())));
   const colours = root.before === undefined ? "" : " Orange is slower than before, blue faster.";
   const help = `Click or Enter zooms, the arrow keys move, Escape resets.${colours}`;

@@ -1,8 +1,11 @@
 // The sections that are one list each. A section with nothing to show is null.
-/** @import {Report} from "./types.js" */
+/** @import {Counter, Figure, Report} from "./types.js" */
+/** @import {Column} from "./view.js" */
+import { watch } from "./address.js";
 import { tint } from "./colour.js";
-import { costliestFirst, groupBy, largest } from "./model.js";
-import { duration, integer, share, size, visible } from "./text.js";
+import { countersWithin, spanOfHistory } from "./history.js";
+import { costliestFirst, groupBy, largest, subjectFloors } from "./model.js";
+import { amount, duration, integer, share, visible } from "./text.js";
 import { bar, barColumn, element, paged, section, table } from "./view.js";
 
 /** @param {Report} report */
@@ -25,8 +28,11 @@ export function runsSection(report) {
   return section("runs", "Single runs", list);
 }
 
-/** @param {[string, Report["subjects"]]} group */
-function subjectCard([timer, subjects]) {
+/**
+ * @param {[string, Report["subjects"]]} group
+ * @param {Figure | undefined} floor
+ */
+function subjectCard([timer, subjects], floor) {
   const scale = largest(subjects, (subject) => subject.total_ns);
   const list = table(
     [
@@ -40,6 +46,10 @@ function subjectCard([timer, subjects]) {
   );
   const heading = element("h3", "", element("span", "swatch"), visible(timer));
   const card = element("div", "card", heading, list);
+  if (floor) {
+    const note = `Only those sure to be among the costliest. Each may lack up to ${duration(floor)}.`;
+    heading.after(element("p", "hint note", note));
+  }
   tint(card, timer);
   return card;
 }
@@ -49,7 +59,13 @@ export function subjectsSection(report) {
   if (report.subjects.length === 0) return null;
   const subjects = costliestFirst(report.subjects, (subject) => subject.total_ns);
   const grid = element("div", "cards");
-  const more = paged(grid, [...groupBy(subjects, (subject) => subject.timer)], subjectCard, 12);
+  const floors = subjectFloors(report);
+  const more = paged(
+    grid,
+    [...groupBy(subjects, (subject) => subject.timer)],
+    (group) => subjectCard(group, floors.get(group[0])),
+    12,
+  );
   return section("subjects", "Costliest subjects", grid, more);
 }
 
@@ -76,23 +92,38 @@ export function threadsSection(report) {
   return section("threads", "Threads", list);
 }
 
+/**
+ * @param {Counter[]} counters
+ * @param {boolean} isSpan
+ */
+function counterTable(counters, isSpan) {
+  /** @param {Counter} counter */
+  const valueOf = ({ unit, gauge, value }) =>
+    (isSpan && !gauge && value > 0 ? "+" : "") + amount(unit, value);
+  /** @type {Column<Counter>[]} */
+  const columns = [
+    { title: "counter", kind: "name", cell: ({ name }) => visible(name) },
+    { title: isSpan ? "increase, or last level" : "value", cell: valueOf },
+  ];
+  if (!isSpan)
+    columns.push({
+      title: "peak",
+      cell: ({ unit, peak }) => (peak === null ? "" : amount(unit, peak)),
+    });
+  return table(columns, counters);
+}
+
 /** @param {Report} report */
 export function countersSection(report) {
   if (report.counters.length === 0) return null;
-  /** @param {Report["counters"][0]} counter */
-  const formatOf = (counter) => (counter.unit === "bytes" ? size : integer);
-  const list = table(
-    [
-      { title: "counter", kind: "name", cell: (counter) => visible(counter.name) },
-      { title: "value", cell: (counter) => formatOf(counter)(counter.value) },
-      {
-        title: "peak",
-        cell: (counter) => (counter.peak === null ? "" : formatOf(counter)(counter.peak)),
-      },
-    ],
-    report.counters,
-  );
-  return section("counters", "Counters", list);
+  const body = element("div");
+  watch(["span"], () => {
+    const span = spanOfHistory(report);
+    body.replaceChildren(
+      counterTable(span ? countersWithin(report, span) : report.counters, span !== null),
+    );
+  });
+  return section("counters", "Counters", body);
 }
 
 /** @param {Report} report */

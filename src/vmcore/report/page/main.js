@@ -1,16 +1,31 @@
 // Reads the page's data and puts the sections together.
-/** @import {Run} from "./types.js" */
+/** @import {Figure, Report, Run} from "./types.js" */
 import { go, viewed, watch } from "./address.js";
+import { axisSection } from "./axis.js";
 import { chooseColours } from "./colour.js";
 import { differenceSection } from "./difference.js";
 import { flameSection } from "./flame.js";
+import { viewedRange } from "./history.js";
 import { countersSection, runsSection, subjectsSection } from "./lists.js";
 import { tasksSection, threadsSection } from "./lists.js";
 import { areComparable, compareFlames, flameOf } from "./model.js";
-import { change, duration, integer, share, visible } from "./text.js";
+import { change, duration, integer, share, stretch, visible } from "./text.js";
 import { timersSection } from "./timers.js";
 import { hideTooltip } from "./tooltip.js";
 import { button, element, fitTables, jumpTo, section } from "./view.js";
+import { runDetails, worstSection } from "./worst.js";
+
+/**
+ * Several processes may have run at once, so the sum of their times is no elapsed time.
+ * @param {Report} report
+ * @returns {[string, Figure]}
+ */
+function elapsedOf({ totals, length_ns }) {
+  if ((totals.processes ?? 1) <= 1) return ["elapsed", totals.elapsed_ns];
+  return length_ns === null
+    ? ["wall time, summed", totals.elapsed_ns]
+    : ["first start to last end", length_ns];
+}
 
 /**
  * @param {Run} run
@@ -20,26 +35,23 @@ function headlineFigures(run, baseline) {
   const { totals, clock } = run.report;
   const list = element("dl", "headline");
   /**
-   * @param {string} term
+   * @param {string} title
    * @param {string} value
    * @param {string} [remark]
    */
-  const add = (term, value, remark = "") =>
+  const add = (title, value, remark = "") =>
     list.append(
       element(
         "div",
         "",
-        element("dt", "", term),
+        element("dt", "", title),
         element("dd", "", value, element("small", "", remark)),
       ),
     );
-  const oldElapsed = baseline?.report.totals.elapsed_ns;
-  if (totals.elapsed_ns !== null)
-    add(
-      "elapsed",
-      duration(totals.elapsed_ns),
-      oldElapsed ? change(oldElapsed, totals.elapsed_ns) : "",
-    );
+  const [term, elapsed] = elapsedOf(run.report);
+  const [oldTerm, oldElapsed] = baseline ? elapsedOf(baseline.report) : [];
+  if (elapsed !== null)
+    add(term, duration(elapsed), oldElapsed && oldTerm === term ? change(oldElapsed, elapsed) : "");
   const isSameWhole = baseline?.wholeName === run.wholeName;
   add(
     run.wholeName.replace(/^the /, ""),
@@ -108,13 +120,35 @@ function problemsSection(run, baseline) {
 }
 
 /**
+ * While a span is chosen, each heading says whether its figures are the span's.
+ * @param {Report} report
+ * @param {HTMLElement[]} sections
+ */
+function markScopes(report, sections) {
+  const narrowed = report.history.length > 0 ? ["timers", "counters", "worst"] : ["worst"];
+  for (const made of sections) {
+    const isNarrowed = narrowed.includes(made.id);
+    const scope = element("span", isNarrowed ? "mark scope narrowed" : "mark scope");
+    made.querySelector("h2")?.append(scope);
+    watch(["span"], () => {
+      const span = viewedRange(report, "span");
+      scope.textContent = !span ? "" : isNarrowed ? stretch(span) : "whole run";
+    });
+  }
+}
+
+/**
  * Escape closes a run's details if they are open, and otherwise goes back to the whole report.
  * @param {KeyboardEvent} event
  */
 function resetOnEscape({ key, defaultPrevented, isComposing }) {
   if (key !== "Escape" || defaultPrevented || isComposing) return;
   hideTooltip();
-  go(viewed("run") ? { run: "" } : { zoom: "", search: "", filter: "", span: "", axis: "" });
+  go(
+    viewed("run")
+      ? { run: "" }
+      : { zoom: "", search: "", filter: "", span: "", axis: "", hide: "" },
+  );
 }
 
 /** @param {{run: Run, baseline: Run | null}} data */
@@ -123,11 +157,16 @@ function drawPage({ run, baseline }) {
   chooseColours(run.report.timers);
   const flame = flameOf(run);
   if (comparable) compareFlames(flame, flameOf(comparable));
+  const axis = axisSection(run.report);
+  const worst = worstSection(run.report);
+  (axis ?? worst)?.append(runDetails(run.report));
   const sections = [
     problemsSection(run, baseline),
     differenceSection(run, baseline),
+    axis,
     flameSection(flame, run.whole || flame.total, run.report),
     timersSection(run, flame),
+    worst,
     tasksSection(run.report),
     subjectsSection(run.report),
     runsSection(run.report),
@@ -142,6 +181,10 @@ function drawPage({ run, baseline }) {
     element("footer", "", ...notes.map((note) => element("p", "", visible(note)))),
   );
   document.getElementById("plain")?.remove();
+  markScopes(
+    run.report,
+    sections.filter((made) => made !== axis),
+  );
   watch([], hideTooltip);
   watch([], fitTables);
   addEventListener("resize", fitTables);

@@ -1,5 +1,5 @@
 // What the page works out from a run's figures.
-/** @import {Figure, Run, Timer} from "./types.js" */
+/** @import {Figure, Report, Run, Timer} from "./types.js" */
 import { duration, visible } from "./text.js";
 
 /**
@@ -44,6 +44,16 @@ export function wallFigure(timer) {
 /** @param {Timer} timer */
 export function hasRun(timer) {
   return Boolean(timer.count || tableFigure(timer) || timer.self_ns || wallFigure(timer));
+}
+
+/**
+ * By a timer's name, the most time that one of its subjects may lack, if any: only the costliest
+ * are kept, and one that was dropped starts again from nothing.
+ * @param {Report} report
+ */
+export function subjectFloors({ timers }) {
+  const trimmed = timers.filter(({ subject_floor_ns }) => subject_floor_ns !== undefined);
+  return new Map(trimmed.map(({ name, subject_floor_ns }) => [name, subject_floor_ns ?? null]));
 }
 
 /**

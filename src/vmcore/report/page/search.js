@@ -2,9 +2,9 @@
 /** @import {Frame} from "./model.js" */
 /** @import {Report} from "./types.js" */
 import { go } from "./address.js";
-import { costliestFirst, hasRun, tableFigure } from "./model.js";
-import { duration, integer, share, visible } from "./text.js";
-import { element, link, table } from "./view.js";
+import { costliestFirst, hasRun, subjectFloors, tableFigure } from "./model.js";
+import { duration, estimate, integer, share, visible } from "./text.js";
+import { element, link, marks, table } from "./view.js";
 
 export class Matches {
   /**
@@ -62,13 +62,15 @@ export function otherMatches(report, query) {
   if (!query) return [];
   /** @param {string} text */
   const matches = (text) => visible(text).toLowerCase().includes(query);
-  const subjects = report.subjects
+  const floors = subjectFloors(report);
+  const subjects = [...report.subjects, ...(report.minor_subjects ?? [])]
     .filter(({ key }) => matches(key))
     .map(({ key, timer, total_ns, count }) => ({
       kind: "subject",
       text: key,
       timer,
       time: total_ns,
+      caveat: floors.has(timer) ? "at least" : "",
       count,
     }));
   const labels = report.timers
@@ -81,6 +83,7 @@ export function otherMatches(report, query) {
       text: timer.label,
       timer: timer.name,
       time: tableFigure(timer),
+      caveat: estimate(timer),
       count: timer.count,
     }));
   const rows = costliestFirst([...subjects, ...labels], (row) => row.time);
@@ -90,7 +93,7 @@ export function otherMatches(report, query) {
       {
         title: "match",
         kind: "name",
-        cell: (row) => element("span", "", visible(row.text), element("span", "mark", row.kind)),
+        cell: (row) => element("span", "", visible(row.text), ...marks(row.kind, row.caveat)),
       },
       {
         title: "timer",

@@ -9,11 +9,11 @@ export const UNKNOWN = "–";
  * @param {string[]} units
  */
 function scaled(value, step, units) {
-  let amount = Math.abs(value);
+  let left = Math.abs(value);
   let unit = 0;
-  for (; amount >= step - 0.5 && unit < units.length - 1; unit++) amount /= step;
-  const decimals = unit === 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
-  return `${value < 0 ? "−" : ""}${amount.toFixed(decimals)} ${units[unit]}`;
+  for (; left >= step - 0.5 && unit < units.length - 1; unit++) left /= step;
+  const decimals = unit === 0 || left >= 99.95 ? 0 : left >= 9.995 ? 1 : 2;
+  return `${value < 0 ? "−" : ""}${left.toFixed(decimals)} ${units[unit]}`;
 }
 
 /** @param {Figure} ns */
@@ -32,6 +32,37 @@ export function integer(count) {
 }
 
 /**
+ * @param {string} unit A counter's.
+ * @param {Figure} value
+ */
+export function amount(unit, value) {
+  return unit === "bytes" ? size(value) : integer(value);
+}
+
+/**
+ * A time since the report's start: "1.25 s", or on a long axis "2d 03:04:05".
+ * @param {number} ns
+ * @param {number} length Of what it marks; it is exact to a hundredth of that, or to the second.
+ * @param {number} [latest] The time that decides between the two forms.
+ */
+export function moment(ns, length, latest = ns) {
+  const decimals = Math.min(9, Math.max(0, Math.ceil(11 - Math.log10(Math.max(1, length)))));
+  const [whole, digits = ""] = (ns / 1e9).toFixed(decimals).split(".");
+  const fraction = `.${digits}`.replace(/\.?0*$/, "");
+  if (latest < 600e9) return `${whole}${fraction} s`;
+  const seconds = Number(whole);
+  const clock = [(seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60].map((part) =>
+    String(Math.floor(part)).padStart(2, "0"),
+  );
+  return (seconds >= 86400 ? `${Math.floor(seconds / 86400)}d ` : "") + clock.join(":") + fraction;
+}
+
+/** @param {{from: number, to: number}} range */
+export function stretch({ from, to }) {
+  return `${moment(from, to - from, to)} to ${moment(to, to - from)}`;
+}
+
+/**
  * @param {Figure} part
  * @param {Figure} whole
  */
@@ -41,11 +72,11 @@ export function share(part, whole) {
 
 /**
  * The mark of a timer whose time is, in part, from samples; otherwise empty.
- * @param {Timer | null | undefined} timer
+ * @param {Pick<Timer, "estimated_ns" | "error_ns"> | null | undefined} timer
  */
 export function estimate(timer) {
   if (!timer?.estimated_ns) return "";
-  return typeof timer.error_ns === "number" ? `estimate ±${duration(timer.error_ns)}` : "estimate";
+  return timer.error_ns === null ? "estimate" : `estimate ±${duration(timer.error_ns)}`;
 }
 
 /**
@@ -56,8 +87,8 @@ export function estimate(timer) {
 export function change(before, after) {
   if (before === after) return "no change";
   const sign = after > before ? "+" : "−";
-  const amount = Math.abs(after - before);
-  return `${sign}${duration(amount)} (${before > 0 ? sign + share(amount, before) : "new"})`;
+  const gap = Math.abs(after - before);
+  return `${sign}${duration(gap)} (${before > 0 ? sign + share(gap, before) : "new"})`;
 }
 
 const HIDDEN =

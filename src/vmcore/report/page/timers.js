@@ -4,6 +4,7 @@
 /** @import {Column} from "./view.js" */
 import { go, viewed, watch } from "./address.js";
 import { familyOf, tint } from "./colour.js";
+import { spanOfHistory, timersWithin } from "./history.js";
 import { costliestFirst, groupBy, hasRun, isWallOnly, largest } from "./model.js";
 import { subsystemOf, tableFigure, timesInGraph, wallFigure, whyTableDiffers } from "./model.js";
 import { UNKNOWN, duration, estimate, integer, share, size, visible } from "./text.js";
@@ -86,10 +87,20 @@ class TimerCards {
   constructor(run, flame) {
     this.run = run;
     this.inGraph = timesInGraph(flame);
-    this.byName = new Map(run.report.timers.map((timer) => [timer.name, timer]));
+    this.timers = run.report.timers;
+    /** @type {Map<string, Timer>} */
+    this.byName = new Map();
     this.totals = new Set(run.report.timers.map((timer) => timer.parent));
     this.isDetailed = false;
     this.cards = element("div");
+  }
+
+  /** @param {Timer[]} timers Those of the whole run, or of a span. */
+  use(timers) {
+    this.timers = timers;
+    this.byName = new Map(
+      timers.filter(({ name }) => this.totals.has(name)).map((total) => [total.name, total]),
+    );
   }
 
   /** @param {Timer} timer */
@@ -167,7 +178,7 @@ class TimerCards {
 
   /** @param {string} filter */
   draw(filter) {
-    const timers = this.run.report.timers.filter(
+    const timers = this.timers.filter(
       (timer) =>
         (hasRun(timer) || (this.isDetailed && timer.enabled)) &&
         `${timer.name}\n${timer.label}`.toLowerCase().includes(filter),
@@ -186,7 +197,11 @@ class TimerCards {
       element(
         "p",
         "hint lead",
-        groups.length === 0 ? "No such timers." : hasTwoTimes ? TWO_TIMES : "",
+        groups.length === 0
+          ? `No such timers${spanOfHistory(this.run.report) ? " ran in this span" : ""}.`
+          : hasTwoTimes
+            ? TWO_TIMES
+            : "",
       ),
       grid,
       more,
@@ -203,7 +218,11 @@ export function timersSection(run, flame) {
   const cards = new TimerCards(run, flame);
   const filter = textBox("filter", "Filter", "Filter the timers");
   const detail = button("All rows and columns", () => go({ all: viewed("all") ? "" : "1" }));
-  watch(["filter", "all"], () => {
+  watch(["span"], () => {
+    const span = spanOfHistory(run.report);
+    cards.use(span ? timersWithin(run.report, span) : run.report.timers);
+  });
+  watch(["span", "filter", "all"], () => {
     cards.isDetailed = viewed("all") !== "";
     detail.setAttribute("aria-pressed", String(cards.isDetailed));
     cards.draw(viewed("filter").trim().toLowerCase());

@@ -19,11 +19,48 @@
  * @property {Figure} estimated_ns
  * @property {Figure} error_ns
  * @property {Figure} probe_ns
+ * @property {Figure} [subject_floor_ns]
  * @property {Figure} user_ns
  * @property {Figure} system_ns
  * @property {Figure} bytes
  * @property {{file: string, line: number} | null} location
  * @property {{is_wall: boolean, p50_ns: Figure, p99_ns: Figure, longest_ns: Figure} | null} histogram
+ */
+
+/** @typedef {{timer: string, key: string, count: Figure, total_ns: Figure}} Subject */
+/** @typedef {{name: string, unit: string, gauge: boolean, value: number, peak: Figure}} Counter */
+
+/**
+ * @typedef {object} WorstRun
+ * @property {string} timer
+ * @property {Figure} start_ns
+ * @property {Figure} cpu_ns
+ * @property {Figure} wall_ns
+ * @property {string | null} thread
+ * @property {(string | null)[]} path
+ * @property {string | null} subject
+ * @property {Record<string, Figure>} parts
+ * @property {Record<string, number>} gauges
+ */
+
+/**
+ * @typedef {object} SpanTimer
+ * @property {Figure} count
+ * @property {Figure} self_ns
+ * @property {Figure} total_ns
+ * @property {Figure} [table_ns]
+ * @property {Figure} [wall_ns]
+ * @property {Figure} [estimated_ns]
+ * @property {Figure} [error_ns]
+ */
+
+/**
+ * @typedef {object} Span
+ * @property {number} start_ns
+ * @property {number} end_ns
+ * @property {Figure} cpu_ns
+ * @property {Record<string, SpanTimer>} timers Those that ran.
+ * @property {Record<string, number>} counters Those that changed.
  */
 
 /**
@@ -32,8 +69,12 @@
  * @property {string | null} program
  * @property {{elapsed_ns: Figure, cpu_ns: Figure, threads: Figure, processes: Figure}} totals
  * @property {Timer[]} timers
- * @property {{name: string, unit: string, value: number, peak: Figure}[]} counters
- * @property {{timer: string, key: string, count: Figure, total_ns: Figure}[]} subjects
+ * @property {Counter[]} counters
+ * @property {Figure} length_ns
+ * @property {WorstRun[]} worst
+ * @property {Span[]} history
+ * @property {Subject[]} subjects Those that are sure to be among the costliest.
+ * @property {Subject[]} [minor_subjects]
  * @property {{name: string, id: Figure, threads: Figure, cpu_ns: Figure,
  *             unattributed_ns: Figure}[]} threads
  * @property {{function: string, priority: number, kind: string, type: string, count: Figure,

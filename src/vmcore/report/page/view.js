@@ -75,12 +75,13 @@ export function marks(...texts) {
 /**
  * Scrolls to a part of the page and moves the keyboard there. The address stays as it is.
  * @param {HTMLElement | null} target
+ * @param {ScrollLogicalPosition} [block]
  */
-export function jumpTo(target) {
+export function jumpTo(target, block = "start") {
   if (!target) return;
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
-  target.scrollIntoView();
+  target.scrollIntoView({ block });
 }
 
 /**

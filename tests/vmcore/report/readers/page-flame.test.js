@@ -42,7 +42,7 @@ pageTest("a link has the view, and Back undoes each step", ["zones"], async (pag
   await searchBox(page).pressSequentially("look");
   await page.getByRole("link", { name: "Timers" }).click();
   await page.getByLabel("Filter the timers").pressSequentially("em");
-  assert.equal(addressOf(page), "#zoom=parse&search=look&filter=em");
+  assert.equal(await addressOf(page), "#zoom=parse&search=look&filter=em");
   await travel(page, -1);
   assert.equal((await rowsOf(page, "timers")).length, 3);
   await travel(page, -1);
@@ -51,7 +51,7 @@ pageTest("a link has the view, and Back undoes each step", ["zones"], async (pag
   await travel(page, -1);
   assert.equal(await percentWide(page, "lookup"), 20);
   await travel(page, 3);
-  await openLink(page, addressOf(page));
+  await openLink(page, await addressOf(page));
   assert.equal(await percentWide(page, "lookup"), 33);
   assert.deepEqual(await page.locator(".match").allTextContents(), ["lookup"]);
   assert.deepEqual(await rowsOf(page, "timers"), ["emit|30.0 ms|30.0 ms|1"]);
@@ -127,12 +127,12 @@ pageTest(
   async (page) => {
     await openLink(page, "#zoom=parse&search=look");
     await press(page, "/", "Escape");
-    assert.equal(addressOf(page), "#zoom=parse");
+    assert.equal(await addressOf(page), "#zoom=parse");
     await press(page, "Escape");
-    assert.equal(addressOf(page), "");
+    assert.equal(await addressOf(page), "");
     await openLink(page, "#zoom=parse&search=look&filter=e");
     await press(page, "Escape");
-    assert.equal(addressOf(page), "");
+    assert.equal(await addressOf(page), "");
     assert.equal(await percentWide(page, "lookup"), 20);
   },
 );

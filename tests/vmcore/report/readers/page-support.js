@@ -1,21 +1,25 @@
 // What the tests of the HTML page share: one Chromium, and ways to read the page.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launchBrowser, openFile, sampleFile } from "./support.js";
+import { launchBrowser, openFile, pageOfReport, sampleFile } from "./support.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-export async function usePage([name, ...baseline], use, options) {
-  const page = await openFile(browser, sampleFile(name, "html", ...baseline), options);
+// `source` is a sample's name and its baseline's, or a stored report.
+export async function usePage(source, use, options) {
+  const path = Array.isArray(source)
+    ? sampleFile(source[0], "html", ...source.slice(1))
+    : pageOfReport(source);
+  const page = await openFile(browser, path, options);
   assert.deepEqual(page.complaints, []);
   await use(page);
   assert.deepEqual(page.complaints, []);
   await page.close();
 }
 
-export function pageTest(title, samples, use, options) {
-  test(title, () => usePage(samples, use, options));
+export function pageTest(title, source, use, options) {
+  test(title, () => usePage(source, use, options));
 }
 
 export const frame = (page, name) =>
@@ -40,7 +44,7 @@ export function rowsOf(page, id) {
   );
 }
 
-export const addressOf = (page) => decodeURIComponent(new URL(page.url()).hash);
+export const addressOf = (page) => page.evaluate(() => decodeURIComponent(location.hash));
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);

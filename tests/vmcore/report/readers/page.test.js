@@ -84,6 +84,37 @@ pageTest("each card has one scale and states it", ["added"], async (page) => {
   assert.equal(await page.locator("#timers .bar").count(), 0, "an unknown time has no bar");
 });
 
+pageTest("an estimate has its error wherever it shows", ["flight", "zones"], async (page) => {
+  assert.match(await page.innerText("#timers"), /heap.alloc\s*estimate ±60.0 ms/);
+  assert.match(await page.innerText("#difference"), /heap.alloc\s*after: estimate ±60.0 ms/);
+  assert.match(await frame(page, "heap.alloc").getAttribute("aria-label"), /estimate ±60.0 ms/);
+  assert.deepEqual(await page.locator(".estimated").allTextContents(), ["heap.alloc"]);
+});
+
+pageTest(
+  "only subjects that are sure to be among the costliest are listed",
+  {
+    timers: [{ name: "jit", count: 9, total_ns: 9000, self_ns: 9000, subject_floor_ns: 500 }],
+    subjects: [
+      { timer: "jit", key: "big()", count: 1, total_ns: 500 },
+      { timer: "jit", key: "small()", count: 1, total_ns: 499 },
+    ],
+  },
+  async (page) => {
+    assert.deepEqual(await rowsOf(page, "subjects"), ["big()|500 ns|1"]);
+    assert.match(await page.innerText("#subjects"), /may lack up to 500 ns/);
+    await page.getByLabel("Search the flame graph").fill("small");
+    assert.deepEqual(await rowsOf(page, "flame"), ["small()subjectat least|jit|499 ns|1"]);
+  },
+);
+
+pageTest(
+  "the summed time of processes is not called elapsed",
+  { timers: [], totals: { elapsed_ns: 9e9, processes: 3 }, length_ns: 4e9 },
+  async (page) =>
+    assert.equal(await page.textContent(".headline div"), "first start to last end4.00 s"),
+);
+
 pageTest("two inputs show their difference, largest first", ["slower", "zones"], async (page) => {
   assert.deepEqual(await rowsOf(page, "difference"), [
     "emit|−30.0 ms (−100.0%)|30.0 ms|0 ns|1 → 0",
@@ -135,10 +166,10 @@ pageTest(
 
 test("no figure is cut, at any width", async () => {
   const isCut = (list) => list.scrollWidth > list.clientWidth;
-  for (const samples of [["full", "slower"], ["ring"], ["awkward"]]) {
+  for (const samples of [["full", "slower"], ["ring"], ["awkward"], ["flight"]]) {
     await usePage(samples, async (page) => {
       for (const [width, hash] of [
-        [390, "#"],
+        [390, "#run=0&span=30-40"],
         [320, "#all=1"],
         [700, "#all=1"],
       ]) {
@@ -171,7 +202,7 @@ function lowestContrast() {
   return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
 }
 
-for (const samples of [["full"], ["cacao"], ["slower", "full"]]) {
+for (const samples of [["full"], ["cacao"], ["flight"], ["slower", "full"]]) {
   pageTest(
     `${samples.join(" against ")} is readable in dark and light`,
     samples,

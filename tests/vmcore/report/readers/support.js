@@ -21,6 +21,14 @@ export function sampleFile(name, format, ...baseline) {
   return path;
 }
 
+// The page that the command makes of a stored report.
+export function pageOfReport(report) {
+  const path = join(scratch, "report.html");
+  const input = JSON.stringify({ format: "rt-timing", version: 1, clock: "thread-cpu", ...report });
+  execFileSync(join(process.env.RT_BUILD_DIR, "rt-timing"), ["report", "-o", path], { input });
+  return path;
+}
+
 export function launchBrowser() {
   return chromium.launch({
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
