@@ -6,7 +6,7 @@ bench_probes_LDADD = librt-timing.la
 bench_probes_LDFLAGS = -static
 bench_probes_shared_SOURCES = $(bench_probes_SOURCES)
 bench_probes_shared_LDADD = librt-timing.la
-bench_accuracy_LDADD = librt-timing.la
+bench_accuracy_LDADD = librt-timing.la -ldl -lm
 bench_soak_LDADD = librt-timing.la
 
 bench-probes: bench/probes bench/probes-shared

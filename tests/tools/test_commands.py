@@ -69,6 +69,16 @@ class ReportAndMerge(CommandCase):
         self.assertEqual(figures(merged), {"a": 2, "b": 7, "c": 4})
         self.assertEqual(merged["totals"]["processes"], 3)
 
+    def test_a_sum_is_as_coarse_as_its_coarsest_clock(self):
+        for name, step in ("unknown", None), ("4ms", 4_000_000), ("10ms", 10_000_000):
+            self.write(name, {**report({"a": 1}), "clock_step_ns": step})
+        self.write("fine", report({"a": 1}))
+        for names, step in [(["fine", "fine"], "missing"), (["fine", "unknown"], None),
+                            (["unknown", "4ms", "fine"], 4_000_000),
+                            (["10ms", "unknown", "4ms"], 10_000_000)]:
+            merged = json.loads(self.command("merge", *names).stdout)
+            self.assertEqual(merged.get("clock_step_ns", "missing"), step, names)
+
     def test_output_may_be_an_input_and_survives_a_bad_one(self):
         self.write("sum.json", report({"a": 1}))
         self.command("merge", "sum.json", "sum.json", "-o", "sum.json")

@@ -24,11 +24,11 @@ static void spin(int64_t ns)
             continue;
 }
 
-/* The fast clock may be ahead of the kernel's by what one window can hide. */
+/* The fast clock may be ahead of the kernel's by the losses that it has not seen yet. */
 static void assert_between(int64_t ns, int64_t least, int64_t most)
 {
-    ck_assert_int_ge(ns, least - RTT_LONG_WINDOW_NS);
-    ck_assert_int_le(ns, most + RTT_LONG_WINDOW_NS);
+    ck_assert_int_ge(ns, least - MS);
+    ck_assert_int_le(ns, most + MS);
 }
 
 START_TEST(every_clock_agrees_with_the_kernel)

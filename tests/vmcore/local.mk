@@ -30,7 +30,9 @@ tests_vmcore_no_memory_LDFLAGS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=
 EXTRA_DIST += tests/vmcore/test_hosts.py tests/vmcore/cacao-table.txt \
 	tests/vmcore/hosts/crash.c \
 	tests/vmcore/hosts/exceptions.cc \
+	tests/vmcore/hosts/guest.c \
 	tests/vmcore/hosts/lifecycle.c \
 	tests/vmcore/hosts/loader.c \
+	tests/vmcore/hosts/phases.c \
 	tests/vmcore/hosts/plugin.c \
 	tests/vmcore/hosts/table.c

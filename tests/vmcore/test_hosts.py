@@ -2,11 +2,12 @@
 
 import json
 import os
+import platform
 import shlex
 import signal
 import unittest
 
-from harness import BUILD, SOURCE, Case, run
+from harness import BUILD, SOURCE, Case, linux_only, run
 
 LIBS = BUILD / ".libs"
 HAS_USAGE = os.environ["RT_PLATFORM"] == "linux"
@@ -71,6 +72,45 @@ class Hosts(Case):
             result = run(program, env={f"RT_TIMING_{name}": value})
             self.assertEqual(result.returncode, 3)
             self.assertIn(expected, result.stderr)
+
+    def guest(self):
+        """A program with three phases, and the environment that puts it in a simulated guest."""
+        shim = self.build("guest.c", "-shared", "-fPIC", "-ldl", library=False)
+        options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        return self.build("phases.c"), {"LD_PRELOAD": str(shim), "ASAN_OPTIONS": options}
+
+    @linux_only("cycle counter")
+    @unittest.skipUnless(platform.machine() == "x86_64", "these are x86's clock sources")
+    def test_a_guest_uses_the_counter_if_its_clock_source_vouches_for_it(self):
+        program, env = self.guest()
+        for current, available, source in [
+                ("kvm-clock", "kvm-clock tsc acpi_pm", "tsc"),
+                ("xen", "xen hpet tsc", "tsc"),
+                ("hyperv_clocksource_tsc_page", "acpi_pm", "tsc"),
+                ("hyperv_clocksource_msr", "acpi_pm", "monotonic"),
+                ("hpet", "hpet acpi_pm", "monotonic"),
+                ("tsc-early", "", "monotonic"),
+                ("", "", "monotonic")]:
+            _, report, _ = self.report(program, "1", GUEST_CURRENT=current,
+                                       GUEST_AVAILABLE=available, **env)
+            self.assertEqual(report["source"], source, current)
+            self.assertNotIn("clock_step_ns", report)
+
+    def test_a_coarse_cpu_clock_is_named_and_gives_true_phases(self):
+        program, env = self.guest()
+        step = 10_000_000
+        result, report, timers = self.report(program, "100", GUEST_STEP_NS=str(step), **env)
+        self.assertEqual(report["clock_step_ns"], step)
+        self.assertIn("coarse: it moves in steps of 10", result.stdout)
+        self.assertLess(timers["sleep"]["self_ns"], timers["sleep"]["wall_ns"] / 2)
+        self.assertAlmostEqual(report["totals"]["cpu_ns"], int(result.stderr), delta=3 * step)
+        self.assertGreater(timers["short"]["self_ns"], 0)
+
+    def test_the_probes_cost_includes_their_system_calls(self):
+        program, env = self.guest()
+        _, _, timers = self.report(program, "100", GUEST_CALL_NS="50000", **env)
+        for name in "sleep", "stamped":
+            self.assertGreater(timers[name]["probe_ns"], 100 * 50000 / 2, name)
 
     def test_an_exception_unwinds_the_zones(self):
         program = self.build("exceptions.cc")

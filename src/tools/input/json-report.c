@@ -409,6 +409,7 @@ static void read_header(rt_timing_snapshot *snapshot, const struct value *top)
     const char *source = value_optional_text(value_member(top, "source"));
     if (source)
         snapshot->totals.source = keep(snapshot, source);
+    snapshot->clock_step_ns = value_figure_or(top, "clock_step_ns", 0);
     snapshot->program = keep(snapshot, value_optional_text(value_member(top, "program")));
     snapshot->process = FIGURE(top, "process");
     snapshot->started_ns = FIGURE(top, "started_ns");

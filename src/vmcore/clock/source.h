@@ -28,7 +28,7 @@ enum rtt_reading_result { RTT_CLOCK_READ, RTT_CLOCK_BROKEN, RTT_CLOCK_STEPPED_BA
 
 /* Gives the time by the calling thread's clock: never below last_ns, and equal to it if the clock
  * is broken. The caller then stores it in last_ns, and charges any growth of waited_ns. Stamps pass
- * false for `needs_wall`, which can save a read. */
+ * false for `needs_wall`, which can save a read, and says that phases may share the site. */
 enum rtt_reading_result rtt_source_read(struct rtt_clock *clock, struct rtt_site *site,
                                         bool needs_wall, int64_t *now_ns);
 
@@ -42,7 +42,12 @@ bool rtt_source_peek(const struct rtt_clock *clock, rtt_thread thread, int64_t *
 int64_t rtt_source_own_time(const struct rtt_clock *clock);
 int64_t rtt_source_wall_time(void);
 
-/* The cost of one read in picoseconds, measured at the first call, or -1. */
+/* The step of the system's CPU clock if that is coarse, RT_TIMING_UNKNOWN if it is coarse and has
+ * not moved yet, and otherwise 0. */
+int64_t rtt_source_step(void);
+
+/* The cost of one read in picoseconds, measured at the first call, or -1. The readings that the
+ * fast clock takes come on top, and are in each clock's asked_ns. */
 int64_t rtt_source_read_cost(void);
 
 #endif

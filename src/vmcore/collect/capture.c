@@ -116,13 +116,16 @@ static bool capture_nodes(struct rtt_capture *capture, const struct rtt_record *
         return false;
     capture->node_count += newest->id + 1;
     struct rtt_times lack = {moment->now.cpu_ns - moment->origin_ns, moment->now.wait_ns};
+    int64_t asking_ns = RTT_PEEK(record->clock.asked_ns);
     for (const struct rtt_node *node = newest; node; node = node->older) {
         struct rtt_captured_node *copy = &capture->nodes[root + node->id];
         capture_node(copy, node, (int)root);
         copy->folded = capture_meter(record, RTT_PEEK(node->folded), moment);
         lack.cpu_ns -= copy->self[RTT_CPU];
         lack.wait_ns -= copy->self[RTT_WAIT];
+        asking_ns -= copy->self[RTT_ASKING];
     }
+    capture->rows_asking_ns += rtt_or_zero(asking_ns);
     if (moment->thread_id) {
         int64_t *self = capture->nodes[root + moment->current->id].self;
         self[RTT_CPU] += rtt_or_zero(lack.cpu_ns);
@@ -176,6 +179,7 @@ static bool capture_rows(struct rtt_capture *capture, const struct rtt_record *r
             return false;
         struct rtt_captured_row *copy = &capture->rows[capture->row_count++];
         capture_sums(copy, record, row, moment);
+        capture->row_probes += copy->probes;
         rtt_read_host_samples(RTT_PEEK(row->samples), copy);
         copy->enclosure += (int)capture->node_count;
         const struct rtt_live_histogram *histogram = RTT_PEEK(row->histogram);
@@ -243,6 +247,7 @@ static void capture_clocks(rt_timing_snapshot *snapshot, bool whole_process)
         totals->process_cpu_ns = rtt_read_system_clock(RTT_PROCESS_CLOCK);
     totals->clock = rtt_source.counts_wall ? "wall" : "thread-cpu";
     totals->source = rtt_source.name;
+    snapshot->clock_step_ns = rtt_source_step();
 }
 
 static bool capture_all(struct rtt_capture *capture, const struct rtt_record *only)

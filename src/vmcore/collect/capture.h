@@ -48,6 +48,8 @@ struct rtt_capture {
     struct rtt_captured_node *nodes;
     struct rtt_captured_row *rows;
     size_t node_count, node_room, row_count, row_room;
+    /* What stamps and stopwatches spent asking the kernel, and their probes, which share it. */
+    int64_t rows_asking_ns, row_probes;
 };
 
 /* Of one record, or of the process for NULL. On failure there is nothing to free. */

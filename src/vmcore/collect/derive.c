@@ -161,6 +161,9 @@ static bool derive_row(struct derivation *job, const struct rtt_captured_row *ro
     sums->error_ns =
         rtt_figure_sum(sums->error_ns, derive_max(row->error_ns, row->estimated_ns - estimated_ns));
     sums->probes += row->probes;
+    if (row->probes > 0)
+        sums->self[RTT_ASKING] += (int64_t)((double)job->capture->rows_asking_ns *
+                                            (double)row->probes / (double)job->capture->row_probes);
     sums->longest_ns = derive_max(sums->longest_ns, row->longest_ns);
     sums->subject_floor_ns += row->subject_floor_ns;
     derive_add_times(&sums->open, row->spilled_total, 1);
@@ -236,7 +239,8 @@ static void derive_figures(rt_timing_timer_stats *stats, const struct derive_sum
     stats->estimated_ns = sums->estimated_ns;
     stats->error_ns = sums->error_ns;
     stats->subject_floor_ns = sums->subject_floor_ns;
-    stats->probe_ns = derive_if(read_cost_ps >= 0, sums->probes * read_cost_ps / 1000);
+    stats->probe_ns =
+        derive_if(read_cost_ps >= 0, sums->probes * read_cost_ps / 1000 + sums->self[RTT_ASKING]);
 }
 
 rt_timing_timer_stats rtt_idle_timer(int index)

@@ -19,25 +19,47 @@
 
 #include <cpuid.h>
 
-/* The kernel has tested that the cores agree, and gives the counter up if they stop. */
-static bool linux_kernel_uses_tsc(void)
+#define LINUX_CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/"
+
+/* Gives the names in the file with a space on both sides of each; none if it cannot be read. */
+static void linux_read_names(const char *path, char *names, size_t size)
 {
-    int saved = errno;
-    char name[8] = "";
-    int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
-                    O_RDONLY | O_CLOEXEC);
-    bool is_tsc = file >= 0 && read(file, name, sizeof name - 1) > 0 && strcmp(name, "tsc\n") == 0;
-    if (file >= 0)
+    int saved = errno, cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    memset(names, 0, size);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        if (read(file, names + 1, size - 3) > 0)
+            names[0] = names[1 + strcspn(names + 1, "\n")] = ' ';
         close(file);
+    }
+    pthread_setcancelstate(cancel_state, &cancel_state);
     errno = saved;
-    return is_tsc;
 }
 
-const char *rtt_trusted_counter(void)
+/* In a guest each CPUID traps to the hypervisor, so this is asked last. */
+static bool linux_tsc_is_invariant(void)
 {
     unsigned a, b, c, features;
-    bool invariant = __get_cpuid(0x80000007, &a, &b, &c, &features) && (features & 1 << 8);
-    return invariant && linux_kernel_uses_tsc() ? "tsc" : NULL;
+    return __get_cpuid(0x80000007, &a, &b, &c, &features) && features & 1 << 8;
+}
+
+/* A guest's counter may jump or change its rate when the guest is moved. The clock's model notices
+ * both, so the rate only has to be steady in between. */
+const char *rtt_trusted_counter(void)
+{
+    char names[160];
+    linux_read_names(LINUX_CLOCK_SOURCES "current_clocksource", names, sizeof names);
+    /* The kernel gives up "tsc" if it proves unsteady. Hyper-V's page is one scale and one offset
+     * for the counters of all cores. */
+    if (strstr(names, " tsc ") || strstr(names, " hyperv_clocksource_tsc_page "))
+        return "tsc";
+    if (!strstr(names, " kvm-clock ") && !strstr(names, " xen "))
+        return NULL;
+    /* These two scale the counter too, but for each core apart, which also suits an unsteady one.
+     * The kernel stops offering a counter that it has found unsteady. */
+    linux_read_names(LINUX_CLOCK_SOURCES "available_clocksource", names, sizeof names);
+    return strstr(names, " tsc ") || linux_tsc_is_invariant() ? "tsc" : NULL;
 }
 
 #elif defined(__aarch64__)

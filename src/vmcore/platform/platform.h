@@ -36,6 +36,12 @@
 /* Spares the probes of the shared library a look-up in the GOT. */
 #define RTT_LOCAL __attribute__((visibility("hidden")))
 
+/* The place of the highest bit that is set in `bits`, which is not 0. */
+RTT_INLINE unsigned rtt_highest_bit(uint32_t bits)
+{
+    return 31 ^ (unsigned)__builtin_clz(bits);
+}
+
 /* ---- The CPU ---- */
 
 /* The cycle counter. Its value means something only if rtt_trusted_counter() names it. */
@@ -52,7 +58,7 @@ RTT_INLINE uint64_t rtt_read_counter(void)
 #endif
 }
 
-/* The counter's name, or NULL if its rate may vary or the cores may disagree. */
+/* The counter's name, or NULL unless the system vouches for its steady rate. */
 const char *rtt_trusted_counter(void);
 
 /* Of the function that these are inlined into: where on the stack it was called from, and the

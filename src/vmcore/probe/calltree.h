@@ -16,8 +16,9 @@
 
 struct rtt_frame;
 
-/* What is charged to the innermost zone. Wall time is CPU time plus waiting. */
-enum rtt_charge { RTT_CPU, RTT_WAIT, RTT_USER, RTT_SYSTEM, RTT_BYTES, RTT_CHARGES };
+/* What is charged to the innermost zone. Wall time is CPU time plus waiting. Asking is the part of
+ * the CPU time that went to asking the kernel for the time. */
+enum rtt_charge { RTT_CPU, RTT_WAIT, RTT_USER, RTT_SYSTEM, RTT_BYTES, RTT_ASKING, RTT_CHARGES };
 
 /* Which figures the time of a path counts for. */
 struct rtt_credit {

@@ -105,7 +105,10 @@ static void record_charge_usage(struct rtt_record *record)
 
 int64_t rtt_advance(struct rtt_record *record)
 {
-    int64_t now_ns = record_advance(record, &RTT_GET(record->tree.current)->site, true);
+    struct rtt_node *node = RTT_GET(record->tree.current);
+    int64_t asked_ns = RTT_GET(record->clock.asked_ns);
+    int64_t now_ns = record_advance(record, &node->site, true);
+    rtt_bump(&node->self[RTT_ASKING], RTT_GET(record->clock.asked_ns) - asked_ns);
     if (RTT_UNLIKELY(rtt_columns() & RT_TIMING_COLUMN_USER_SYSTEM))
         record_charge_usage(record);
     return now_ns;

@@ -387,6 +387,8 @@ void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
     rtt_put(out, "{\"format\": \"rt-timing\", \"version\": 1");
     json_text_field(out, "clock", snapshot->totals.clock);
     json_text_field(out, "source", snapshot->totals.source);
+    if (snapshot->clock_step_ns)
+        json_figure_field(out, "clock_step_ns", snapshot->clock_step_ns);
     json_text_field(out, "program", snapshot->program);
     json_figure_field(out, "process", snapshot->process);
     json_figure_field(out, "started_ns", rtt_snapshot_start(snapshot));

@@ -137,6 +137,10 @@ void rtt_note_clock(const struct rtt_notes *notes)
     const char *source = snapshot->totals.source;
     notes_say(notes, "Clock: %.32s (%s), source: %.64s.", snapshot->totals.clock,
               notes_clock_meaning(snapshot), source && *source ? source : "unknown");
+    if (snapshot->clock_step_ns)
+        notes_say(notes, "The system's CPU clock is coarse: it moves in steps of %s.",
+                  snapshot->clock_step_ns > 0 ? rtt_duration(snapshot->clock_step_ns).text
+                                              : "unknown length");
 
     bool has_estimates = false, has_sampled_zones = false;
     for (int i = 0; i < snapshot->timer_count; i++)

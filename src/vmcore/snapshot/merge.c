@@ -82,6 +82,7 @@ bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from)
     into->taken_ns = from->taken_ns;
     into->started_ns = from->started_ns;
     into->length_ns = from->length_ns;
+    into->clock_step_ns = from->clock_step_ns;
     return merge_own_text(into, &into->totals.clock) &&
            merge_own_text(into, &into->totals.source) && merge_own_text(into, &into->program);
 }
@@ -96,6 +97,8 @@ static void merge_totals(rt_timing_snapshot *into, const rt_timing_snapshot *fro
         totals->clock = "process-cpu";
     if (strcmp(totals->source, from->totals.source) != 0)
         totals->source = "mixed";
+    if (from->clock_step_ns && (!into->clock_step_ns || from->clock_step_ns > into->clock_step_ns))
+        into->clock_step_ns = from->clock_step_ns;
     if (into->program && (!from->program || strcmp(into->program, from->program) != 0))
         into->program = NULL;
     if (into->process != from->process)

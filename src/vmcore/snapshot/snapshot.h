@@ -66,6 +66,7 @@ struct rt_timing_snapshot {
     int64_t taken_ns;    /* on the timeline's scale, or unknown */
     /* Left unknown by a collector. Read them with rtt_snapshot_start and rtt_snapshot_length. */
     int64_t started_ns, length_ns;
+    int64_t clock_step_ns; /* of a coarse CPU clock, and then it may be unknown; otherwise 0 */
     bool has_timeline;
     int64_t dropped_events;
 

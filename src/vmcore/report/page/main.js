@@ -32,7 +32,7 @@ function elapsedOf({ totals, length_ns }) {
  * @param {Run | null} baseline Only one that can be compared.
  */
 function headlineFigures(run, baseline) {
-  const { totals, clock } = run.report;
+  const { totals, clock, clock_step_ns: step } = run.report;
   const list = element("dl", "headline");
   /**
    * @param {string} title
@@ -62,7 +62,8 @@ function headlineFigures(run, baseline) {
     add("unattributed", duration(run.unattributed), share(run.unattributed, run.whole));
   if (totals.threads) add("threads", integer(totals.threads));
   if ((totals.processes ?? 0) > 1) add("processes", integer(totals.processes));
-  add("clock", visible(clock));
+  const coarseness = step ? `in steps of ${duration(step)}` : "coarse";
+  add("clock", visible(clock), step === undefined ? "" : coarseness);
   return list;
 }
 

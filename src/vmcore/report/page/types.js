@@ -66,6 +66,7 @@
 /**
  * @typedef {object} Report The JSON format, without the timeline.
  * @property {string} clock
+ * @property {Figure} [clock_step_ns]
  * @property {string | null} program
  * @property {{elapsed_ns: Figure, cpu_ns: Figure, threads: Figure, processes: Figure}} totals
  * @property {Timer[]} timers
