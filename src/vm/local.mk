@@ -20,6 +20,8 @@ VM_SOURCE_FILES = \
 	src/vm/classfile/writer.h \
 	src/vm/gc/alloc.c \
 	src/vm/gc/alloc.h \
+	src/vm/gc/buffer.c \
+	src/vm/gc/buffer.h \
 	src/vm/gc/collector.c \
 	src/vm/gc/collector.h \
 	src/vm/gc/finalizer-thread.c \
@@ -112,7 +114,8 @@ VM_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing
 VM_LIBS = libvm.la
 
 if ENABLE_RT_TIMING
-VM_SOURCE_FILES += src/vm/native/timing.c src/vm/timing/timing.c
+VM_SOURCE_FILES += src/vm/native/timing.c src/vm/timing/detail.c src/vm/timing/detail.h \
+	src/vm/timing/timing.c
 VM_CPPFLAGS += -DENABLE_RT_TIMING
 VM_LIBS += librt-timing.la
 else

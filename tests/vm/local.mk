@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	tests/vm/runtime/java \
 	tests/vm/runtime/accounts.py \
 	tests/vm/runtime/test_accounts.py \
+	tests/vm/runtime/test_allocation.py \
 	tests/vm/runtime/test_launcher.py \
 	tests/vm/runtime/test_linkage.py \
 	tests/vm/runtime/test_programs.py \
@@ -42,7 +43,8 @@ rtvm_delayed_CFLAGS = $(rtvm_CFLAGS)
 rtvm_delayed_LDFLAGS = $(rtvm_LDFLAGS) -Wl,--wrap=rt_timing_push_at,--wrap=rt_timing_next
 rtvm_delayed_LDADD = $(rtvm_LDADD)
 
-TESTS += tests/vm/runtime/test_accounts.py tests/vm/runtime/test_reports.py
+TESTS += tests/vm/runtime/test_accounts.py tests/vm/runtime/test_allocation.py \
+	tests/vm/runtime/test_reports.py
 
 BENCHMARKS += bench-accounts
 bench-accounts: all rtvm-delayed

@@ -2,18 +2,27 @@
 #include "classfile/class.h"
 
 struct name_builder {
-    struct display_name name;
-    size_t length;
+    char *at;
+    char *end; /* The last place for the terminator. */
 };
 
-static void append_part(struct name_builder *builder, const char *text, size_t length)
+static struct name_builder begin(struct display_name *name)
 {
-    size_t room = sizeof builder->name.text - 1 - builder->length;
-    length = length < room ? length : room;
-    char *end = builder->name.text + builder->length;
-    for (size_t i = 0; i < length; i++)
-        end[i] = text[i] == '/' ? '.' : text[i];
-    builder->length += length;
+    return (struct name_builder){name->text, name->text + sizeof name->text - 1};
+}
+
+static inline void append_part(struct name_builder *builder, const char *text, size_t length)
+{
+    size_t room = (size_t)(builder->end - builder->at);
+    builder->at =
+        length <= room ? mempcpy(builder->at, text, length) : mempcpy(builder->at, text, room);
+}
+
+static void finish(struct name_builder *builder, struct display_name *name)
+{
+    *builder->at = '\0';
+    for (char *slash = strchr(name->text, '/'); slash; slash = strchr(slash + 1, '/'))
+        *slash = '.';
 }
 
 static inline void append(struct name_builder *builder, const char *text)
@@ -24,25 +33,28 @@ static inline void append(struct name_builder *builder, const char *text)
 /* Takes a descriptor that the parser has accepted, and returns its end. */
 static const char *append_type(struct name_builder *builder, const char *descriptor)
 {
-    size_t dimensions = strspn(descriptor, "[");
-    const char *element = descriptor + dimensions;
+    const char *element = descriptor;
+    while (*element == '[')
+        element++;
     size_t length = 1;
     if (*element == TYPE_REFERENCE) {
-        length = strcspn(element, ";") + 1;
+        length = (size_t)(strchr(element, ';') - element) + 1;
         append_part(builder, element + 1, length - 2);
     } else {
         append(builder, type_keyword((enum type_kind)element[0]));
     }
-    while (dimensions-- > 0)
+    for (; descriptor < element; descriptor++)
         append(builder, "[]");
     return element + length;
 }
 
 struct display_name display_name_of(const char *internal_name)
 {
-    struct name_builder builder = {0};
+    struct display_name shown;
+    struct name_builder builder = begin(&shown);
     append(&builder, internal_name);
-    return builder.name;
+    finish(&builder, &shown);
+    return shown;
 }
 
 struct display_name class_display_name(const struct class *class)
@@ -59,19 +71,22 @@ struct display_name signature_display_name(const struct symbol *class_name,
     while (*end != ')')
         end = descriptor_skip_field(end);
 
-    struct name_builder builder = {0};
+    struct display_name shown;
+    struct name_builder builder = begin(&shown);
     append_type(&builder, end + 1);
     append(&builder, " ");
-    append(&builder, class_name->text);
+    append_part(&builder, class_name->text, class_name->length);
     append(&builder, ".");
-    append(&builder, name->text);
+    append_part(&builder, name->text, name->length);
     append(&builder, "(");
     for (const char *at = parameters; at != end;) {
-        append(&builder, at == parameters ? "" : ", ");
+        if (at != parameters)
+            append(&builder, ", ");
         at = append_type(&builder, at);
     }
     append(&builder, ")");
-    return builder.name;
+    finish(&builder, &shown);
+    return shown;
 }
 
 struct display_name method_display_name(const struct method *method)

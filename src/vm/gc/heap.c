@@ -17,6 +17,9 @@
 #define LARGEST_BUFFER (128 * KIB)
 #define BUFFERS_IN_HEAP 64
 
+_Static_assert(LARGEST_BUFFER / sizeof(struct object) < 1 << CURSOR_COUNT_BITS,
+               "a cursor can count all that fits into a buffer");
+
 #define HUGE_PAGE (2 * MIB)
 #define POISON 0xdb
 
@@ -62,29 +65,6 @@ static size_t used(void)
     return (size_t)(heap.top - heap.base);
 }
 
-static void publish_counts(struct thread *thread)
-{
-    uint64_t count = thread->inline_objects + thread->inline_arrays;
-    if (thread->inline_objects)
-        TIMING_SAMPLE_SKIP(RT_TIMING_NEW_OBJECT, thread->inline_objects);
-    if (thread->inline_arrays)
-        TIMING_SAMPLE_SKIP(RT_TIMING_NEW_ARRAY, thread->inline_arrays);
-    if (count) {
-        TIMING_SAMPLE_SKIP(RT_TIMING_GC_ALLOC, count);
-        TIMING_COUNT(COUNTER_ALLOCATIONS, count);
-    }
-    if (thread->alloc_top != thread->alloc_start)
-        TIMING_COUNT(COUNTER_ALLOCATED_BYTES, thread->alloc_top - thread->alloc_start);
-    thread->inline_objects = thread->inline_arrays = 0;
-    thread->alloc_start = thread->alloc_top;
-}
-
-void heap_retire_buffer(struct thread *thread)
-{
-    publish_counts(thread);
-    thread->alloc_start = thread->alloc_top = thread->alloc_limit = thread->alloc_end = NULL;
-}
-
 /* A collection takes time in proportion to what lives, so the room until the next one grows with
  * that too: generously while memory is cheap, and then more slowly. */
 static void grow(size_t needed)
@@ -101,7 +81,7 @@ static struct thread *suspend_threads(struct thread *leader)
     RT_TIMING_ZONE(RT_TIMING_GC_SUSPEND);
     struct thread *threads = world_stop(leader);
     for (struct thread *thread = threads; thread; thread = thread->next)
-        heap_retire_buffer(thread);
+        buffer_replace(&thread->buffer, NULL, 0);
     return threads;
 }
 
@@ -247,19 +227,15 @@ void *heap_allocate(struct thread *thread, size_t size)
     memset(block.start, 0, block.dirty_size);
     TIMING_COUNT(COUNTER_ALLOCATIONS, 1);
     TIMING_COUNT(COUNTER_ALLOCATED_BYTES, size);
-    if (block.size > size) {
-        publish_counts(thread);
-        thread->alloc_start = thread->alloc_top = block.start + size;
-        thread->alloc_limit = thread->alloc_end = block.start + block.size;
-    }
+    if (block.size > size)
+        buffer_replace(&thread->buffer, block.start + size, block.size - size);
     return block.start;
 }
 
 struct heap_usage heap_usage(struct thread *thread)
 {
     thread_lock(thread, &lock);
-    size_t unused = (size_t)(thread->alloc_end - thread->alloc_top);
-    struct heap_usage usage = {used() - unused, heap.size, heap.max};
+    struct heap_usage usage = {used() - buffer_room(&thread->buffer), heap.size, heap.max};
     pthread_mutex_unlock(&lock);
     return usage;
 }
@@ -267,14 +243,16 @@ struct heap_usage heap_usage(struct thread *thread)
 void heap_freeze(struct thread *thread)
 {
     thread_lock(thread, &lock);
-    for (struct thread *other = world_stop(thread); other; other = other->next)
-        publish_counts(other);
+    world_stop(thread);
     TIMING_SET(COUNTER_HEAP_USED, used());
 }
 
-void heap_publish_counts(struct thread *thread)
+void heap_start_counting(struct thread *thread)
 {
-    heap_freeze(thread);
-    world_resume();
+    thread_lock(thread, &lock);
+    if (!timing_keeps_counts()) {
+        buffers_start_counting(world_stop(thread));
+        world_resume();
+    }
     pthread_mutex_unlock(&lock);
 }

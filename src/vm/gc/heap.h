@@ -26,12 +26,10 @@ void heap_collect(struct thread *thread);
 
 struct heap_usage heap_usage(struct thread *thread);
 
-/* Allocations from a buffer are counted in its thread, and reach the timing library when the buffer
- * is given up. The second of these hands over those of all threads, to make a measurement exact. */
-void heap_retire_buffer(struct thread *thread);
-void heap_publish_counts(struct thread *thread);
+/* For a timed block, whose line has the counts: keeps them from now on, if the run does not yet. */
+void heap_start_counting(struct thread *thread);
 
-/* At exit: does the same, and leaves all other threads stopped for good. */
+/* At exit: leaves all other threads stopped for good. */
 void heap_freeze(struct thread *thread);
 
 #endif

@@ -79,7 +79,7 @@ static void print_compilation(const struct jit_code *code, int64_t start)
 static bool compile(struct thread *thread, struct method *method, unsigned generation)
 {
     RT_TIMING_ZONE(RT_TIMING_JIT_TOTAL);
-    TIMING_SUBJECT(method_display_name(method).text);
+    TIMING_SUBJECT(RT_TIMING_JIT_TOTAL, method_display_name(method).text);
     int64_t start = settings.print_compilation ? vm_uptime() : 0;
 
     struct compilation unit = {thread, method, generation, .verifies = settings.verify};

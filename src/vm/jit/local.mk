@@ -43,6 +43,7 @@ VM_SOURCE_FILES += \
 	src/vm/jit/variables.h \
 	src/vm/jit/vector.h \
 	src/vm/jit/x86_64/abi.h \
+	src/vm/jit/x86_64/allocation.c \
 	src/vm/jit/x86_64/arithmetic.c \
 	src/vm/jit/x86_64/assembler.c \
 	src/vm/jit/x86_64/assembler.h \

@@ -2,6 +2,7 @@
 #include "launcher/launcher.h"
 
 #include "archive/archive.h"
+#include "gc/buffer.h"
 #include "gc/heap.h"
 #include "jit/jit.h"
 #include "launcher/bootstrap.h"
@@ -239,6 +240,8 @@ char *launch(const struct options *parsed, const char *own_class_library)
     char *error = timing_configure(&options.report);
     if (error)
         return error;
+    if (timing_will_show_counts())
+        buffers_start_counting(NULL);
     int failure = thread_start_pthread(vm_settings.stack_size, run_main_thread, NULL);
     return failure == 0 ? NULL
                         : vm_format(INITIALIZATION_FAILED "Could not start the main thread: %s",

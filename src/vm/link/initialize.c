@@ -158,7 +158,7 @@ bool class_initialize(struct thread *thread, struct class *class)
         return true;
 
     TIMING_ZONE(TIMER_INITIALIZE);
-    TIMING_CLASS_SUBJECT(class);
+    TIMING_CLASS_SUBJECT(vm_timer_base + TIMER_INITIALIZE, class);
     bool done = set_constant_values(thread, class) && initialize_supertypes(thread, class) &&
                 run_initializer(thread, class);
     finish(class, done ? CLASS_INITIALIZED : CLASS_FAILED);

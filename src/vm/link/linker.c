@@ -80,7 +80,7 @@ bool class_link(struct thread *thread, struct class *class)
     if (!thread_check_stack(thread))
         return false;
     RT_TIMING_ZONE(RT_TIMING_LINK_TOTAL);
-    TIMING_CLASS_SUBJECT(class);
+    TIMING_CLASS_SUBJECT(RT_TIMING_LINK_TOTAL, class);
     if (!link_supertypes(thread, class) || !build_tables(thread, class))
         return false;
     resolve_exception_classes(thread, class);

@@ -72,7 +72,7 @@ struct class *class_parse(struct thread *thread, struct loader *loader, const st
     bool parsed = run_phases(parser);
     descriptor_pool_close(&parser->descriptors);
     if (parsed) {
-        TIMING_CLASS_SUBJECT(class);
+        TIMING_CLASS_SUBJECT(RT_TIMING_LOAD_TOTAL, class);
         return class;
     }
     if (parser->error_class)

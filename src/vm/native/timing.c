@@ -37,7 +37,7 @@ static union value timing_pop(struct thread *thread, union value *args)
 static union value begin_measurement(struct thread *thread, union value *args)
 {
     (void)args;
-    heap_publish_counts(thread);
+    heap_start_counting(thread);
     return LONG_VALUE((intptr_t)rt_timing_measure_begin(RT_TIMING_PROCESS));
 }
 
@@ -53,7 +53,6 @@ static char *summary_line(const rt_timing_snapshot *change, const char *message)
 
 static union value end_measurement(struct thread *thread, union value *args)
 {
-    heap_publish_counts(thread);
     rt_timing_snapshot *change =
         rt_timing_measure_end((rt_timing_measurement *)(intptr_t)args[0].j);
     if (!change) {

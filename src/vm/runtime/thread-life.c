@@ -1,6 +1,5 @@
 /* A thread's start and end. */
 #include "gc/alloc.h"
-#include "gc/heap.h"
 #include "link/linker.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
@@ -60,7 +59,7 @@ struct thread *thread_attach(void)
 /* The caller is running, so no collection is under way. */
 void thread_detach(struct thread *thread)
 {
-    heap_retire_buffer(thread);
+    buffer_replace(&thread->buffer, NULL, 0);
     exception_clear(thread);
     threads_remove(thread);
     thin_lock_release(thread->thin_lock);

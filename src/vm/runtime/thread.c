@@ -139,6 +139,14 @@ void thread_set_java(struct thread *thread, struct object *java_thread)
     pthread_mutex_unlock(&lock);
 }
 
+void threads_visit(void (*visit)(struct thread *thread))
+{
+    pthread_mutex_lock(&lock);
+    for (struct thread *thread = threads; thread; thread = thread->next)
+        visit(thread);
+    pthread_mutex_unlock(&lock);
+}
+
 void threads_await_others(struct thread *thread)
 {
     thread_block(thread);

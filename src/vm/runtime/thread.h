@@ -10,6 +10,7 @@
 #define VM_RUNTIME_THREAD_H
 
 #include "classfile/object.h"
+#include "gc/buffer.h"
 #include "jit/jit.h"
 
 #include <pthread.h>
@@ -25,14 +26,7 @@ struct local_root {
 };
 
 struct thread {
-    /* Compiled code may allocate from this zeroed buffer: if `alloc_top + size <= alloc_limit`, it
-     * advances the top, stores the vtable (and the length), and, in a build with probes, adds one
-     * to the matching count. Otherwise it calls object_new() or array_new(), which count for
-     * themselves. Both pointers are NULL when there is no buffer. */
-    uint8_t *alloc_top;
-    uint8_t *alloc_limit;
-    uint64_t inline_objects;
-    uint64_t inline_arrays;
+    struct buffer buffer;
 
     atomic_bool safepoint_requested; /* When it is set, call safepoint_poll(). */
     bool has_exception;              /* See runtime/exception.h. */
@@ -51,10 +45,6 @@ struct thread {
     struct loading *loading; /* The classes that this thread is defining, innermost first. */
     bool is_peeking;         /* Loading fails instead of starting: see peek_class(). */
     uintptr_t stack_end;
-
-    uint8_t *alloc_start; /* Where the bytes begin that have not been counted yet. */
-    uint8_t *alloc_end;   /* The buffer's real end. The limit is lower while a sample is due. */
-    unsigned refills;
 
     atomic_bool is_blocked;
     bool is_daemon;
@@ -91,6 +81,9 @@ void thread_set_java(struct thread *thread, struct object *java_thread);
 /* End the sleep or the wait of a thread, or of the one that runs this java.lang.Thread, if any. */
 void thread_wake(struct thread *thread);
 void thread_wake_java(struct object *java_thread);
+
+/* Visits each thread, running or not. None starts or ends meanwhile. Any pthread may call it. */
+void threads_visit(void (*visit)(struct thread *thread));
 
 /* Waits until all spawned threads that are no daemons have ended. */
 void threads_await_others(struct thread *thread);

@@ -13,6 +13,15 @@ char *timing_configure(const struct report_request *request)
                      "them, configure with --enable-rt-timing and build it again.");
 }
 
+bool timing_will_show_counts(void)
+{
+    return false;
+}
+
+void timing_start_counts(void)
+{
+}
+
 void timing_report(void)
 {
 }

@@ -1,4 +1,5 @@
 #include "timing/timing.h"
+#include "timing/detail.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -12,8 +13,11 @@
 
 int vm_timer_base;
 int vm_counters[VM_COUNTER_COUNT];
+atomic_bool vm_keeps_counts;
+bool vm_names_subjects;
 
 static struct report_request requested;
+static enum detail detail;
 
 static const struct {
     const char *name;
@@ -45,12 +49,35 @@ static void register_all(void)
 {
     static const rt_timing_def timers[] = {VM_TIMERS(RT_TIMING_DEF)};
     vm_timer_base = rt_timing_register(timers, VM_TIMER_COUNT);
+    rt_timing_timer_role(RT_TIMING_JIT_TOTAL, RT_TIMING_ROLE_COMPILATION);
+    rt_timing_timer_role(RT_TIMING_GC_TOTAL, RT_TIMING_ROLE_GC);
+    rt_timing_enable("-replace");
+}
+
+void timing_init(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_all);
+}
+
+void timing_start_counts(void)
+{
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
         vm_counters[i] = counters[i].make(counters[i].name, counters[i].unit);
         if (counters[i].roles)
             rt_timing_counter_role(vm_counters[i], counters[i].roles);
     }
-    rt_timing_timer_role(RT_TIMING_JIT_TOTAL, RT_TIMING_ROLE_COMPILATION);
+    vm_keeps_counts = true;
+}
+
+bool timing_will_show_counts(void)
+{
+    return detail >= DETAIL_COUNTS;
+}
+
+static void keep_details(void)
+{
+    vm_names_subjects = detail == DETAIL_ALL;
     rt_timing_timer_role(RT_TIMING_GC_TOTAL, RT_TIMING_ROLE_GC | RT_TIMING_ROLE_GC_PAUSE);
     rt_timing_timer_role(RT_TIMING_GC_SUSPEND, RT_TIMING_ROLE_GC_SAFEPOINT);
     rt_timing_timer_role(RT_TIMING_GC_MARK, RT_TIMING_ROLE_GC_MARK);
@@ -59,13 +86,6 @@ static void register_all(void)
     rt_timing_timer_options(RT_TIMING_NEW_OBJECT, RT_TIMING_NOT_SENT);
     rt_timing_timer_options(RT_TIMING_NEW_ARRAY, RT_TIMING_NOT_SENT);
     rt_timing_timer_options(RT_TIMING_GC_ALLOC, RT_TIMING_NOT_SENT);
-    rt_timing_enable("-replace");
-}
-
-void timing_init(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_all);
 }
 
 /* The library alone knows its formats, so this has it write a report that nobody reads. */
@@ -99,13 +119,17 @@ char *timing_configure(const struct report_request *request)
     const char *path = request->path;
     if (format && strcasecmp(format, "trace") == 0)
         rt_timing_timeline(TIMELINE_EVENTS);
+    detail = detail_shown(format, path);
+    if (detail > DETAIL_TIMES)
+        keep_details();
+    if (path && can_write(path) && rt_timing_output(path, format) == 0)
+        return NULL;
+    int reason = errno;
     if (format && !is_known_format(format))
         return vm_format("Unknown report format '%s'. Use table, tree, flat, summary, long, json, "
                          "csv, folded, pprof, prometheus, trace or html.",
                          format);
-    if (path && (!can_write(path) || rt_timing_output(path, format) != 0))
-        return vm_format("Cannot write a report to '%s': %s", path, strerror(errno));
-    return NULL;
+    return path ? vm_format("Cannot write a report to '%s': %s", path, strerror(reason)) : NULL;
 }
 
 void timing_report(void)

@@ -6,6 +6,7 @@
 #include "util/memory.h"
 
 #include <rt-timing.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -42,39 +43,62 @@ enum vm_counter {
 
 extern int vm_timer_base;
 extern int vm_counters[VM_COUNTER_COUNT];
+extern atomic_bool vm_keeps_counts;
+extern bool vm_names_subjects;
 
 #define VM_HAS_PROBES 1
-#define TIMING_SUBJECT(key) rt_timing_subject(key)
-#define TIMING_COUNT(counter, amount) rt_timing_counter_add(vm_counters[counter], (int64_t)(amount))
-#define TIMING_SET(gauge, value) rt_timing_gauge_set(vm_counters[gauge], (int64_t)(value))
+
+/* The counters exist only from timing_start_counts() on, so no report has one that was not kept. */
+static inline bool timing_keeps_counts(void)
+{
+    return vm_keeps_counts;
+}
+
+/* The key is worked out only if a report can show it. */
+#define TIMING_SUBJECT(timer, key) \
+    (vm_names_subjects && rt_timing_is_enabled(timer) ? rt_timing_subject(key) : (void)0)
+#define TIMING_COUNT(counter, amount) \
+    (vm_keeps_counts ? rt_timing_counter_add(vm_counters[counter], (int64_t)(amount)) : (void)0)
+#define TIMING_SET(gauge, value) \
+    (vm_keeps_counts ? rt_timing_gauge_set(vm_counters[gauge], (int64_t)(value)) : (void)0)
+
+/* Adds to a row's count, for runs whose time belongs to their caller. */
+#define TIMING_COUNT_RUNS(timer, runs) rt_timing_add(timer, 0, 0, (int64_t)(runs))
+#define TIMING_ON_SNAPSHOT(collect) rt_timing_on_snapshot(collect, NULL)
 #define TIMING_THREAD_NAME(name) rt_timing_thread_name(name)
-#define TIMING_SAMPLE_BEGIN() rt_timing_sample_begin()
-#define TIMING_SAMPLE_LENGTH(begin) (rt_timing_now() - (begin))
-#define TIMING_SAMPLE_ADD(index, length) rt_timing_sample_add(index, length)
-#define TIMING_SAMPLE_SKIP(index, runs) rt_timing_sample_skip(index, (int64_t)(runs))
 
 #else
 
 #define VM_HAS_PROBES 0
-#define TIMING_SUBJECT(key) ((void)0)
+
+static inline bool timing_keeps_counts(void)
+{
+    return false;
+}
+
+#define TIMING_SUBJECT(timer, key) ((void)0)
 #define TIMING_COUNT(counter, amount) ((void)(counter), (void)(amount))
 #define TIMING_SET(gauge, value) ((void)(value))
+#define TIMING_COUNT_RUNS(timer, runs) ((void)(runs))
+#define TIMING_ON_SNAPSHOT(collect) ((void)(collect))
 #define TIMING_THREAD_NAME(name) ((void)(name))
-#define TIMING_SAMPLE_BEGIN() 0
-#define TIMING_SAMPLE_LENGTH(begin) (begin)
-#define TIMING_SAMPLE_ADD(index, length) ((void)(index), (void)(length))
-#define TIMING_SAMPLE_SKIP(index, runs) ((void)(index), (void)(runs))
 
 #endif
 
-#define TIMING_CLASS_SUBJECT(class) TIMING_SUBJECT(class_display_name(class).text)
+#define TIMING_CLASS_SUBJECT(timer, class) TIMING_SUBJECT(timer, class_display_name(class).text)
 #define TIMING_ZONE(timer) RT_TIMING_ZONE(vm_timer_base + (timer))
 
-/* Registers the timers and counters, on the first call. */
+/* Registers the timers, on the first call. */
 void timing_init(void);
 
 /* Sets up the reports that the options ask for. Returns NULL, or a message to free. */
 char *timing_configure(const struct report_request *request);
+
+/* Whether one of those reports, or one that the environment asks for, has counts in it. */
+bool timing_will_show_counts(void);
+
+/* Makes the counters, once. See buffers_start_counting(). */
+void timing_start_counts(void);
 
 /* Prints the report that goes to stderr at exit, if one was asked for. */
 void timing_report(void);

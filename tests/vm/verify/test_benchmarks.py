@@ -17,6 +17,10 @@ class Benchmarks(Case):
                 expected = self.succeed(tool("java"), "-cp", self.dir, name, 1).stdout
                 self.assertNotEqual(expected, "")
                 self.assertEqual(self.succeed(RTVM, "-cp", self.dir, name, 1).stdout, expected)
+                # A run that keeps counts allocates in another way.
+                counted = self.succeed(RTVM, "-Xmx16m", "-cp", self.dir, name, 1,
+                                       env={"RT_TIMING_OUTPUT": str(self.dir / "report.json")})
+                self.assertEqual(counted.stdout, expected)
 
 
 if __name__ == "__main__":

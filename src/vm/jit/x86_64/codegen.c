@@ -275,7 +275,10 @@ static void emit_method(struct generator *gen)
     }
 
     VECTOR_EACH(path, gen->slow_paths) {
-        if ((*path)->entry.last_reference)
+        bool has_second_try = (*path)->uncounted.last_reference != 0;
+        if (has_second_try)
+            emit_second_try(gen, *path);
+        if (has_second_try || (*path)->entry.last_reference)
             emit_slow_path(gen, *path);
     }
     VECTOR_EACH(literal, gen->literals) {

@@ -14,6 +14,10 @@
 struct slow_path {
     struct label entry;
     struct label resume; /* Left unbound if the helper always throws. */
+
+    /* Of an allocation that does not count: where it tries the cursors, and comes back to. */
+    struct label uncounted, taken;
+
     enum helper helper;
     const struct ir_insn *insn;
     const struct ir_block *block;
@@ -85,10 +89,17 @@ void emit_floating_test(struct generator *gen, const struct ir_value *a, const s
 
 /* objects.c */
 emitter emit_memory_load, emit_memory_store, emit_array_length, emit_fence, emit_zero_check,
-    emit_bounds_check, emit_store_check, emit_cast_check, emit_instance_of, emit_new, emit_monitor,
+    emit_bounds_check, emit_store_check, emit_cast_check, emit_instance_of, emit_monitor,
     emit_link_load, emit_poll;
 
 /* The instruction that widens a `type` in a register or in memory to an int. */
 uint32_t widening_load(enum type_kind type);
+
+/* allocation.c */
+emitter emit_new;
+
+/* The code at `uncounted`, which falls through to the path's entry; and the stub that it calls. */
+void emit_second_try(struct generator *gen, struct slow_path *path);
+void generate_take_counted(struct assembler *as, bool is_array);
 
 #endif

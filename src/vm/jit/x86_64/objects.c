@@ -203,65 +203,6 @@ void emit_instance_of(struct generator *gen, const struct ir_insn *insn)
     set_result(gen, insn, RAX);
 }
 
-/* The vtable of what the instruction makes, or NULL if only the runtime may make it. */
-static const struct vtable *inline_vtable(const struct ir_insn *insn)
-{
-    const struct class *class = (const struct class *)insn->operands[0]->bits;
-    return class && class_is_linked(class) && !class->vtable->has_finalizer ? class->vtable : NULL;
-}
-
-/* Takes the memory from rax up to rdx out of the thread's buffer. */
-static void claim(struct generator *gen, const struct vtable *vtable, struct slow_path *path)
-{
-    struct assembler *as = gen->as;
-    x86_alu(as, ALU_CMP, X86_WIDE, RDX, X86_THREAD(alloc_limit));
-    x86_jump(as, CC_A, &path->entry);
-    x86_op(as, X86_WIDE | X86_STORE, RDX, X86_THREAD(alloc_top));
-    x86_unary(as, X86_STORE_IMM, vtable_of(RAX));
-    x86_raw(as, (uintptr_t)vtable, 4);
-    if (VM_HAS_PROBES)
-        x86_alu_immediate(
-            as, ALU_ADD, X86_WIDE,
-            vtable->element_size ? X86_THREAD(inline_arrays) : X86_THREAD(inline_objects), 1);
-}
-
-static void allocate_object(struct generator *gen, const struct vtable *vtable,
-                            struct slow_path *path)
-{
-    x86_op(gen->as, X86_WIDE | X86_LEA, RDX, x86_at(RAX, (int32_t)vtable->instance_size));
-    claim(gen, vtable, path);
-}
-
-static void allocate_array(struct generator *gen, const struct vtable *vtable,
-                           struct slow_path *path)
-{
-    struct assembler *as = gen->as;
-    int length = in_register(gen, path->insn->operands[1], RCX);
-    x86_op(as, X86_TEST, length, x86_register(length));
-    x86_jump(as, CC_S, &path->entry);
-    x86_op(
-        as, X86_WIDE | X86_LEA, RDX,
-        x86_indexed(RAX, length, vtable->element_size, ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1));
-    x86_alu_immediate(as, ALU_AND, X86_WIDE, x86_register(RDX), -OBJECT_ALIGNMENT);
-    claim(gen, vtable, path);
-    x86_op(as, X86_STORE, length, X86_FIELD(RAX, struct array, length));
-}
-
-void emit_new(struct generator *gen, const struct ir_insn *insn)
-{
-    bool is_array = insn->op == IR_NEW_ARRAY;
-    struct slow_path *path = add_slow_path(gen, insn, is_array ? HELPER_NEW_ARRAY : HELPER_NEW);
-    const struct vtable *vtable = inline_vtable(insn);
-    if (vtable) {
-        x86_op(gen->as, X86_WIDE | X86_LOAD, RAX, X86_THREAD(alloc_top));
-        (is_array ? allocate_array : allocate_object)(gen, vtable, path);
-    } else {
-        x86_jump(gen->as, CC_ALWAYS, &path->entry);
-    }
-    x86_bind(gen->as, &path->resume);
-    set_result(gen, insn, RAX);
-}
-
 void emit_monitor(struct generator *gen, const struct ir_insn *insn)
 {
     struct assembler *as = gen->as;

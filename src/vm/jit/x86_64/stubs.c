@@ -11,6 +11,7 @@ _Static_assert(offsetof(struct method, entry) == 0, "a call goes through [rax]")
 struct stub_labels {
     struct label enter, entry_return, compile, call_c, unwind, dispatch;
     struct label helpers[HELPER_COUNT];
+    struct label take_counted[2];
 };
 
 static void transfer_arguments(struct assembler *as, int words, bool is_load)
@@ -153,6 +154,10 @@ bool stubs_generate(void)
     generate_unwind(&as, &labels);
     generate_compile(&as, &labels);
     generate_dispatch(&as, &labels);
+    for (int is_array = 0; is_array < 2; is_array++) {
+        x86_bind(&as, &labels.take_counted[is_array]);
+        generate_take_counted(&as, is_array);
+    }
 
     struct code_image image = x86_image(&as);
     const uint8_t *start = code_install(&image, NULL);
@@ -167,5 +172,7 @@ bool stubs_generate(void)
     stubs.dispatch = start + labels.dispatch.offset;
     for (int helper = 0; helper < HELPER_COUNT; helper++)
         stubs.helpers[helper] = start + labels.helpers[helper].offset;
+    for (int is_array = 0; is_array < 2; is_array++)
+        stubs.take_counted[is_array] = start + labels.take_counted[is_array].offset;
     return true;
 }

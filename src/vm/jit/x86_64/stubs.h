@@ -29,6 +29,10 @@ struct stubs {
     const uint8_t *call_c;  /* Calls rax with the thread, rsi and rdx; unwinds if that throws. */
     const uint8_t *helpers[HELPER_COUNT]; /* The same for a fixed function. */
     const uint8_t *dispatch;              /* Jumps to the method that the link in rax selects. */
+
+    /* Takes rdx - rax bytes by the cursor for objects, or for arrays. The address is then in rax;
+     * or the zero flag is set. It changes no other register, and calls nothing. */
+    const uint8_t *take_counted[2];
 };
 
 extern struct stubs stubs;
