@@ -1,4 +1,4 @@
-/** Little but allocation: the worst case for the probes of the allocation rows. */
+/** Little but allocation, of objects and arrays that die young. */
 public final class Churn {
     private final int[] payload;
 

@@ -1,4 +1,4 @@
-"""Measures the figures of doc/rtvm/vm-figures.md, and prints them as Markdown tables."""
+"""Measures how fast rtvm is, and prints the tables of doc/rtvm/vm-figures.md."""
 
 import argparse
 import re
@@ -7,49 +7,20 @@ import statistics
 from pathlib import Path
 
 import programs
-from measure import Command, Run, interleave, median_with_interval, print_head, print_row
+from measure import Command, Run, cpu, interleave, milliseconds, print_head, print_row
 
-KINDS = {"compute": programs.COMPUTE, "allocation": programs.ALLOCATION, "load": programs.LOAD,
-         "start and exit alone": ["Hello"]}
 JARS = [Path("/usr/share/java") / f"{name}.jar"
         for name in ("commons-lang3", "guava", "eclipse-ecj")]
-
-
-def milliseconds(seconds: float) -> str:
-    return f"{seconds * 1e3:.1f} ms" if seconds < 0.1 else f"{seconds * 1e3:.0f} ms"
 
 
 def wall(runs: list[Run]) -> float:
     return statistics.median(run.wall for run in runs)
 
 
-def cpu(runs: list[Run]) -> float:
-    return statistics.median(run.cpu for run in runs)
-
-
-def slowdown(runs: list[Run], baseline: list[Run]) -> str:
-    ratios = [run.cpu / base.cpu - 1 for run, base in zip(runs, baseline)]
-    return "{:+.1%} ({:+.1%} to {:+.1%})".format(*median_with_interval(ratios))
-
-
-def overhead(options: argparse.Namespace) -> None:
-    """What the probes cost, on the fast clock and on the kernel's."""
-    print_head("program", "kind", "rounds", "without probes", "timing on", "kernel clock")
-    every = [(kind, name) for kind, names in KINDS.items() for name in names]
-    for kind, name in every:
-        program = ["-cp", options.classes, name, programs.FULL_SIZE]
-        timed = [options.rtvm, "-XX:+PrintRuntimeTimes", *program]
-        plain, fast, kernel = interleave(
-            [Command([options.plain_rtvm, *program]), Command(timed, {"RT_TIMING_CLOCK": "fast"}),
-             Command(timed, {"RT_TIMING_CLOCK": "kernel"})], options.seconds / len(every), 9)
-        print_row(name, kind, len(plain), milliseconds(cpu(plain)), slowdown(fast, plain),
-                  slowdown(kernel, plain))
-
-
 def startup(options: argparse.Namespace) -> None:
     """Hello world against java."""
     ours, java = interleave([Command([vm, "-cp", options.classes, "Hello"])
-                             for vm in (options.rtvm, "java")], 0, 41)
+                             for vm in (options.rtvm, "java")], 41)
     print_head("hello world", "rtvm", "java", "ratio")
     for title, figure in ("elapsed", wall), ("CPU time", cpu):
         print_row(title, milliseconds(figure(ours)), milliseconds(figure(java)),
@@ -64,8 +35,8 @@ def speed(options: argparse.Namespace) -> None:
         program = ["-cp", options.classes, name, programs.FULL_SIZE]
         ours, compiled = map(wall, interleave(
             [Command([options.rtvm, *program]),
-             Command(["java", "-XX:TieredStopAtLevel=1", *program])], 0, 3))
-        interpreted, = map(wall, interleave([Command(["java", "-Xint", *program])], 0, 1))
+             Command(["java", "-XX:TieredStopAtLevel=1", *program])], 3))
+        interpreted, = map(wall, interleave([Command(["java", "-Xint", *program])], 1))
         ratios.append((ours / interpreted, ours / compiled))
         print_row(name, *map(milliseconds, (ours, interpreted, compiled)),
                   *(f"{ratio:.2f}" for ratio in ratios[-1]))
@@ -83,7 +54,7 @@ def compile_all(options: argparse.Namespace) -> None:
                "ns a byte", "memory a byte")
     for title, paths in inputs.items():
         runs, = interleave([Command([options.rtvm, "-XX:+CompileAll", f"-Xbootclasspath:{jmod}",
-                                     "-cp", ":".join(map(str, paths))], may_fail=True)], 0, 5)
+                                     "-cp", ":".join(map(str, paths))], may_fail=True)], 5)
         size, _, *counts = map(int, re.findall(r"\d+", runs[0].output)[:5])
         peak = max(run.peak_bytes for run in runs)
         print_row(title, *counts, f"{size / 1024:.0f} KiB", milliseconds(cpu(runs)),
@@ -94,16 +65,12 @@ def compile_all(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (overhead, startup, speed, compile_all)}
+    tables = {table.__name__: table for table in (startup, speed, compile_all)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=tables)
     parser.add_argument("--rtvm", required=True)
-    parser.add_argument("--plain-rtvm", help="one built with --disable-rt-timing")
     parser.add_argument("--classes", required=True, help="where programs.py put the programs")
-    parser.add_argument("--seconds", type=float, default=90, help="to spend on the overhead")
     options = parser.parse_args()
-    if "overhead" in options.tables and not options.plain_rtvm:
-        parser.error("overhead needs --plain-rtvm")
     for name in options.tables:
         tables[name](options)
 

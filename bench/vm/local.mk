@@ -1,4 +1,5 @@
 VM_BENCH_FILES = \
+	bench/vm/Bare.java \
 	bench/vm/BinaryTrees.java \
 	bench/vm/Churn.java \
 	bench/vm/Constraints.java \
@@ -10,7 +11,7 @@ VM_BENCH_FILES = \
 	bench/vm/Sieve.java \
 	bench/vm/Words.java \
 	bench/vm/programs.py
-EXTRA_DIST += $(VM_BENCH_FILES) bench/vm/figures.py bench/vm/measure.py
+EXTRA_DIST += $(VM_BENCH_FILES) bench/vm/figures.py bench/vm/measure.py bench/vm/overhead.py
 
 if BUILD_VM
 BENCHMARKS += bench-vm-overhead bench-vm-speed bench-vm-compile-all
@@ -29,7 +30,8 @@ bench/vm/plain/Makefile:
 
 bench-vm-overhead: all bench/vm/classes/Hello.class bench/vm/plain/Makefile
 	@$(MAKE) $(AM_MAKEFLAGS) -s -C bench/vm/plain >&2
-	@$(VM_FIGURES) --plain-rtvm bench/vm/plain/rtvm $(VM_FIGURES_FLAGS) overhead
+	@python3 -B $(srcdir)/bench/vm/overhead.py --rtvm ./rtvm --plain-rtvm bench/vm/plain/rtvm \
+		--classes bench/vm/classes $(VM_FIGURES_FLAGS)
 
 bench-vm-speed: all bench/vm/classes/Hello.class
 	@$(VM_FIGURES) startup speed

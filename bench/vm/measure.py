@@ -43,18 +43,18 @@ def run(command: Command) -> Run:
         return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024, output.read())
 
 
-def interleave(commands: Sequence[Command], seconds: float, least: int) -> list[list[Run]]:
-    """Runs each command once a round, in a new order each time, so that drift favours none."""
-    runs: list[list[Run]] = [[] for _ in commands]
-    order = list(range(len(commands)))
-    shuffler = random.Random(1)
-    deadline = time.monotonic() + seconds
-    while len(runs[0]) < least or time.monotonic() < deadline:
-        shuffler.shuffle(order)
-        for index in order:
-            runs[index].append(run(commands[index]))
-    if len({each.output for series in runs for each in series}) != 1:
+def run_round(commands: Sequence[Command], runs: list[list[Run]]) -> None:
+    """Runs each command once, in a new order each time, so that drift favours none."""
+    for index in random.Random(len(runs[0])).sample(range(len(commands)), len(commands)):
+        runs[index].append(run(commands[index]))
+    if len({series[at].output for series in runs for at in (0, -1)}) != 1:
         sys.exit(f"the outputs differ: {commands}")
+
+
+def interleave(commands: Sequence[Command], rounds: int) -> list[list[Run]]:
+    runs: list[list[Run]] = [[] for _ in commands]
+    for _ in range(rounds):
+        run_round(commands, runs)
     return runs
 
 
@@ -70,6 +70,14 @@ def median_with_interval(values: Sequence[float]) -> tuple[float, float, float]:
         left_out += 1
         tail += math.comb(count, left_out + 1)
     return statistics.median(ordered), ordered[left_out], ordered[-1 - left_out]
+
+
+def cpu(runs: list[Run]) -> float:
+    return statistics.median(run.cpu for run in runs)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:.1f} ms" if seconds < 0.1 else f"{seconds * 1e3:.0f} ms"
 
 
 def print_row(*cells: object) -> None:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 COMPUTE = ["Scheduler", "NBody", "Sieve", "Matrix"]
-ALLOCATION = ["Constraints", "LoopFinder", "BinaryTrees", "Churn", "Words"]
+ALLOCATION = ["Constraints", "LoopFinder", "BinaryTrees", "Churn", "Bare", "Words"]
 LOAD = ["ManyClasses"]
 FULL_SIZE = 100
 CLASSES_PER_GROUP = 20
