@@ -86,7 +86,7 @@ static struct class *store_boot(struct thread *thread, struct class *class, cons
 static struct class *load_with_boot_loader(struct thread *thread, const struct symbol *name)
 {
     struct class *class = lookup_boot(name);
-    if (class || thread->is_peeking)
+    if (class)
         return class;
 
     RT_TIMING_ZONE(RT_TIMING_LOAD_BOOT_TOTAL);
@@ -141,8 +141,6 @@ static struct class *load_with_java_loader(struct thread *thread, struct loader 
     struct class *class = lookup_in_loader(loader, name);
     if (class)
         return class;
-    if (thread->is_peeking)
-        return is_reserved_name(name) ? lookup_boot(name) : NULL;
 
     /* Loaders rely on the VM to lock them. Another thread may have loaded the class meanwhile. */
     monitor_enter(thread, loader->object);
@@ -168,11 +166,21 @@ static struct class *load_array(struct thread *thread, struct loader *loader,
     return class;
 }
 
+/* The compiler asks this of every name that it meets, and nothing is loaded. So it is the
+ * compiler's own time, and no row of the loaders. */
+static struct class *peek(const struct loader *loader, const struct symbol *name)
+{
+    struct class *class = class_find_loaded(loader, name);
+    return !class && is_reserved_name(name) ? class_find_loaded(&boot_loader, name) : class;
+}
+
 struct class *class_try_load(struct thread *thread, struct loader *loader,
                              const struct symbol *name)
 {
     if (name->text[0] == '[')
         return load_array(thread, loader, name);
+    if (thread->is_peeking)
+        return peek(loader, name);
     return loader == &boot_loader ? load_with_boot_loader(thread, name)
                                   : load_with_java_loader(thread, loader, name);
 }
