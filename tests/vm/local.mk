@@ -40,7 +40,7 @@ check_PROGRAMS += rtvm-delayed
 rtvm_delayed_SOURCES = $(rtvm_SOURCES) tests/vm/runtime/delay.c
 rtvm_delayed_CPPFLAGS = $(rtvm_CPPFLAGS)
 rtvm_delayed_CFLAGS = $(rtvm_CFLAGS)
-rtvm_delayed_LDFLAGS = $(rtvm_LDFLAGS) -Wl,--wrap=rt_timing_push_at,--wrap=rt_timing_next
+rtvm_delayed_LDFLAGS = $(rtvm_LDFLAGS) -Wl,--wrap=rt_timing_scope_begin_,--wrap=rt_timing_next
 rtvm_delayed_LDADD = $(rtvm_LDADD)
 
 TESTS += tests/vm/runtime/test_accounts.py tests/vm/runtime/test_allocation.py \

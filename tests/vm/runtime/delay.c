@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int __real_rt_timing_push_at(int index, const rt_timing_location *where);
+int __real_rt_timing_scope_begin_(int index, const rt_timing_location *where, void *scope);
 void __real_rt_timing_next(int index);
 
 static int64_t kernel_time(void)
@@ -33,11 +33,11 @@ static void delay_if_chosen(int index)
     fprintf(stderr, "delayed %" PRId64 "\n", spent);
 }
 
-int __wrap_rt_timing_push_at(int index, const rt_timing_location *where)
+int __wrap_rt_timing_scope_begin_(int index, const rt_timing_location *where, void *scope)
 {
-    int depth = __real_rt_timing_push_at(index, where);
+    int state = __real_rt_timing_scope_begin_(index, where, scope);
     delay_if_chosen(index);
-    return depth;
+    return state;
 }
 
 void __wrap_rt_timing_next(int index)
