@@ -126,8 +126,8 @@ char *timing_configure(const struct report_request *request)
         return NULL;
     int reason = errno;
     if (format && !is_known_format(format))
-        return vm_format("Unknown report format '%s'. Use table, tree, flat, summary, long, json, "
-                         "csv, folded, pprof, prometheus, trace or html.",
+        return vm_format("Unknown report format '%s'. Use table, overview, tree, flat, worst, "
+                         "summary, long, json, csv, folded, pprof, prometheus, trace or html.",
                          format);
     return path ? vm_format("Cannot write a report to '%s': %s", path, strerror(reason)) : NULL;
 }
