@@ -71,14 +71,28 @@ static void html_put_note(void *target, const char *note)
     list->has_items = true;
 }
 
-static void html_put_outline(struct rtt_sink *out, const struct rtt_outline *outline)
+static void html_put_row(struct rtt_report *report, const struct rtt_outline_row *row)
 {
+    int64_t error_ns =
+        row->timer == RT_TIMING_FOLDED
+            ? RT_TIMING_UNKNOWN
+            : rtt_error_of_part(&report->snapshot->timers[row->timer], row->estimated_ns);
+    rtt_putf(report->out, "[%d,%d,%lld,%lld,%lld,%lld", row->timer, row->parent,
+             row->lacks_total ? -1 : (long long)row->total_ns,
+             row->lacks_self ? -1 : (long long)row->self_ns, (long long)row->count,
+             (long long)row->wall_ns);
+    if (row->estimated_ns > 0)
+        rtt_putf(report->out, ",%lld,%lld", (long long)row->estimated_ns, (long long)error_ns);
+    rtt_put_char(report->out, ']');
+}
+
+static void html_put_outline(struct rtt_report *report, const struct rtt_outline *outline)
+{
+    struct rtt_sink *out = report->out;
     rtt_put(out, ",\n\"outline\": [");
     for (int i = 0; i < outline->count; i++) {
-        const struct rtt_outline_row *row = &outline->rows[i];
-        rtt_putf(out, "%s\n[%d,%d,%lld,%lld,%lld,%lld]", i > 0 ? "," : "", row->timer, row->parent,
-                 (long long)row->total_ns, (long long)row->self_ns, (long long)row->count,
-                 (long long)row->wall_ns);
+        rtt_put(out, i > 0 ? ",\n" : "\n");
+        html_put_row(report, &outline->rows[i]);
     }
     rtt_putf(out, "],\n\"unattributed\": %lld, \"whole\": %lld, \"wholeName\": \"%s\"",
              (long long)outline->unattributed_ns, (long long)outline->whole.ns,
@@ -96,7 +110,7 @@ static void html_put_run(struct rtt_report *report, const char *title)
     rtt_put_json_string(out, html_title(snapshot, title));
     rtt_put(out, ",\n\"report\": ");
     rtt_put_json_report(report, false);
-    html_put_outline(out, &outline);
+    html_put_outline(report, &outline);
 
     struct rtt_notes notes = {snapshot, html_put_note, &(struct html_list){out, false}};
     rtt_put(out, ",\n\"notes\": [");

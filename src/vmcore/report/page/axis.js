@@ -30,7 +30,11 @@ function ticksOf(shown) {
   const first = Math.ceil(shown.from / step);
   return Array.from({ length: Math.floor(shown.to / step) - first + 1 }, (_, at) => {
     const ns = (first + at) * step;
-    const tick = element("span", "", element("span", "", moment(ns, 100 * step, shown.to)));
+    const tick = element(
+      "span",
+      "",
+      element("span", "", moment(ns, 100 * step, shown.to).replace(" 00:00:00", "")),
+    );
     tick.style.setProperty("--at", `${100 * fractionOf(shown, ns)}%`);
     return tick;
   });

@@ -5,12 +5,13 @@ import { go, viewed, viewedList, watch } from "./address.js";
 import { sharedPrefixOf, tint } from "./colour.js";
 import { tableFigure, timesInGraph, whyTableDiffers } from "./model.js";
 import { Matches, otherMatches } from "./search.js";
-import { change, duration, estimate, integer, share, visible } from "./text.js";
+import { change, duration, integer, share, visible } from "./text.js";
 import { addTooltip } from "./tooltip.js";
 import { button, element, section, textBox } from "./view.js";
 
 // A narrower frame is drawn only once it is zoomed into or searched for.
 const NARROWEST = 1 / 300;
+const MOST_FOR_A_SEARCH = 1000;
 const ROW_HEIGHT = 24;
 
 /**
@@ -103,8 +104,9 @@ class FlameGraph {
 
   /** @param {Frame} frame */
   figuresOf(frame) {
-    const figures = [`${duration(frame.total)} (${share(frame.total, this.whole)})`];
-    if (estimate(frame.timer)) figures.push(`its timer is an ${estimate(frame.timer)}`);
+    const time = `${duration(frame.total)} (${share(frame.total, this.whole)})`;
+    const figures = [frame.lacksTotal ? "time unknown" : time];
+    if (frame.estimate) figures.push(frame.estimate);
     if (frame.before !== undefined) figures.push(change(frame.before, frame.total));
     if (frame.timer) figures.push(`self ${duration(frame.self)}`);
     if (frame.wall !== null) figures.push(`wall ${duration(frame.wall)}`);
@@ -118,8 +120,8 @@ class FlameGraph {
    * How a frame's time leads to that of its row in the table, where the two differ.
    * @param {Frame} frame
    */
-  relationToTable({ timer, total }) {
-    if (!timer) return [];
+  relationToTable({ timer, total, lacksTotal }) {
+    if (!timer || lacksTotal) return [];
     const inGraph = this.times.get(timer) ?? total;
     const reason = whyTableDiffers(timer, inGraph);
     return [
@@ -162,7 +164,7 @@ class FlameGraph {
     else box.classList.add("neutral");
     box.classList.toggle("match", this.matches.frames.has(frame));
     box.classList.toggle("above-match", this.matches.callers.has(frame));
-    box.classList.toggle("estimated", estimate(frame.timer) !== "");
+    box.classList.toggle("estimated", frame.estimate !== "");
     box.addEventListener("click", () => this.zoom(frame));
     addTooltip(box, () => this.linesOf(frame));
     this.boxes.set(frame, box);
@@ -181,22 +183,24 @@ class FlameGraph {
     const inside = frame.children.reduce((sum, child) => sum + child.total, 0);
     const scale = width / Math.max(frame.total, inside, 1);
     let rows = depth + 1;
-    const leftOut = { left, width: 0, count: 0 };
+    const leftOut = { left, width: 0, count: 0, isFound: false };
     for (const [rank, child] of frame.children.entries()) {
       const childWidth = child.total * scale;
       // Narrow frames right under the zoom are drawn too, or nothing would lead to them.
       const isWayIn = frame === this.zoomed && rank < 50;
-      if (childWidth >= NARROWEST || isWayIn || this.isShownMatch(child)) {
+      const isFound = this.leadsToMatch(child);
+      if (childWidth >= NARROWEST || isWayIn || (isFound && this.boxes.size < MOST_FOR_A_SEARCH)) {
         rows = Math.max(rows, this.drawFrom(child, depth + 1, left, childWidth));
       } else {
         if (leftOut.count++ === 0) leftOut.left = left;
+        leftOut.isFound ||= isFound;
         leftOut.width = left + childWidth - leftOut.left;
       }
       left += childWidth;
     }
     if (leftOut.width < NARROWEST) return rows;
     // A gap would read as self time.
-    const filler = element("div", "narrow");
+    const filler = element("div", leftOut.isFound ? "narrow has-match" : "narrow");
     filler.title = `${integer(leftOut.count)} narrow frames: zoom in, or search for one`;
     placeBox(filler, depth + 1, leftOut.left, leftOut.width);
     this.canvas.prepend(filler);
@@ -204,10 +208,8 @@ class FlameGraph {
   }
 
   /** @param {Frame} frame */
-  isShownMatch(frame) {
-    return (
-      this.boxes.size < 5000 && (this.matches.frames.has(frame) || this.matches.callers.has(frame))
-    );
+  leadsToMatch(frame) {
+    return this.matches.frames.has(frame) || this.matches.callers.has(frame);
   }
 
   draw() {

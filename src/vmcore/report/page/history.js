@@ -1,5 +1,5 @@
 // What the page works out from a report's history: stretches of time, and the figures within one.
-/** @import {Figure, Report, Span, SpanTimer, Timer, WorstRun} from "./types.js" */
+/** @import {Report, Span, SpanTimer, Timer, WorstRun} from "./types.js" */
 import { viewed } from "./address.js";
 import { largest } from "./model.js";
 
@@ -132,31 +132,39 @@ export function columnsOf({ history }, shown) {
   return columns;
 }
 
+/** @typedef {{at: number} & Required<SpanTimer>} Entry A timer's figures in the span at `at`. */
+
+/** @type {WeakMap<Report, Map<string, Entry[]>>} */
+const entriesOfReports = new WeakMap();
+
 /**
- * @param {Figure} a
- * @param {Figure} b
+ * The history by a timer's name, with the keys that the JSON leaves out. It is worked out once.
+ * @param {Report} report
  */
-function sumOfFigures(a, b) {
-  return a === null || b === null ? null : a + b;
+export function entriesOf(report) {
+  const known = entriesOfReports.get(report);
+  if (known) return known;
+  /** @type {Map<string, Entry[]>} */
+  const entries = new Map();
+  report.history.forEach(({ timers }, at) => {
+    for (const name in timers) {
+      const { count, self_ns, total_ns, table_ns = total_ns } = timers[name];
+      const { wall_ns = null, estimated_ns = 0, error_ns = 0 } = timers[name];
+      const entry = { at, count, self_ns, total_ns, table_ns, wall_ns, estimated_ns, error_ns };
+      if (!entries.get(name)?.push(entry)) entries.set(name, [entry]);
+    }
+  });
+  entriesOfReports.set(report, entries);
+  return entries;
 }
 
-const SPAN_FIGURES = /** @type {const} */ ([
-  "count",
-  "self_ns",
-  "total_ns",
-  "table_ns",
-  "wall_ns",
-  "estimated_ns",
-  "error_ns",
-]);
-
 /**
- * With the keys that the JSON leaves out.
- * @param {SpanTimer} stored
- * @returns {Required<SpanTimer>}
+ * @param {Entry[]} entries
+ * @param {keyof SpanTimer} key
  */
-export function spanFigures(stored) {
-  return { table_ns: stored.total_ns, wall_ns: null, estimated_ns: 0, error_ns: 0, ...stored };
+function sumOfEntries(entries, key) {
+  const sum = entries.reduce((earlier, entry) => earlier + (entry[key] ?? NaN), 0);
+  return Number.isNaN(sum) ? null : sum;
 }
 
 /**
@@ -165,27 +173,34 @@ export function spanFigures(stored) {
  * @param {Range} range
  * @returns {Timer[]}
  */
-export function timersWithin({ history, timers }, { first, end }) {
-  /** @type {Map<string, Required<SpanTimer>>} */
-  const sums = new Map();
-  for (const span of history.slice(first, end)) {
-    for (const [name, stored] of Object.entries(span.timers)) {
-      const [sum, figures] = [sums.get(name), spanFigures(stored)];
-      if (!sum) sums.set(name, figures);
-      else for (const key of SPAN_FIGURES) sum[key] = sumOfFigures(sum[key], figures[key]);
-    }
-  }
-  const unknown = {
-    self_wall_ns: null,
-    longest_ns: null,
-    probe_ns: null,
-    user_ns: null,
-    system_ns: null,
-    bytes: null,
-  };
-  return timers
-    .filter(({ name }) => sums.has(name))
-    .map((timer) => ({ ...timer, ...unknown, ...sums.get(timer.name) }));
+export function timersWithin(report, { first, end }) {
+  const entries = entriesOf(report);
+  return report.timers.flatMap(({ name, label, parent, enabled, phase, location }) => {
+    const within = entries.get(name)?.filter(({ at }) => at >= first && at < end) ?? [];
+    if (within.length === 0) return [];
+    return {
+      name,
+      label,
+      parent,
+      enabled,
+      phase,
+      location,
+      count: sumOfEntries(within, "count"),
+      self_ns: sumOfEntries(within, "self_ns"),
+      total_ns: sumOfEntries(within, "total_ns"),
+      table_ns: sumOfEntries(within, "table_ns"),
+      wall_ns: sumOfEntries(within, "wall_ns"),
+      estimated_ns: sumOfEntries(within, "estimated_ns"),
+      error_ns: sumOfEntries(within, "error_ns"),
+      self_wall_ns: null,
+      longest_ns: null,
+      probe_ns: null,
+      user_ns: null,
+      system_ns: null,
+      bytes: null,
+      histogram: null,
+    };
+  });
 }
 
 /**

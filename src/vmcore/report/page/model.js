@@ -1,6 +1,6 @@
 // What the page works out from a run's figures.
 /** @import {Figure, Report, Run, Timer} from "./types.js" */
-import { duration, visible } from "./text.js";
+import { duration, estimate, visible } from "./text.js";
 
 /**
  * @typedef {object} Frame
@@ -8,8 +8,10 @@ import { duration, visible } from "./text.js";
  * @property {Timer | null} timer
  * @property {Frame | null} parent
  * @property {Frame[]} children
- * @property {number} total
- * @property {number} self
+ * @property {number} total 0 if it is not known, so that it can be drawn.
+ * @property {boolean} lacksTotal
+ * @property {Figure} self
+ * @property {string} estimate Its mark, if it is one.
  * @property {Figure} count
  * @property {Figure} wall
  * @property {number} [before] The total of the same path in the baseline.
@@ -93,12 +95,18 @@ export function largest(items, figureOf) {
 /**
  * @param {Frame | null} parent
  * @param {string} name
- * @param {number} total
+ * @param {Figure} total
  * @returns {Frame}
  */
 function addFrame(parent, name, total) {
-  const figures = { total, self: total, count: null, wall: null };
-  const frame = { name, timer: null, parent, children: [], ...figures };
+  const figures = {
+    total: total ?? 0,
+    lacksTotal: total === null,
+    self: total,
+    count: null,
+    wall: null,
+  };
+  const frame = { name, timer: null, parent, children: [], estimate: "", ...figures };
   parent?.children.push(frame);
   return frame;
 }
@@ -111,21 +119,23 @@ export function flameOf(run) {
   const root = addFrame(null, "all", 0);
   /** @type {Frame[]} */
   const frames = [];
-  for (const [position, parent, total, self, count, wall] of run.outline) {
+  const known = (/** @type {number} */ figure) => (figure < 0 ? null : figure);
+  for (const [position, parent, total, self, count, wall, estimated, error] of run.outline) {
     const timer = run.report.timers[position] ?? null;
     const name = timer ? visible(timer.name) : "[other paths]";
-    const frame = addFrame(frames[parent] ?? root, name, total);
+    const frame = addFrame(frames[parent] ?? root, name, known(total));
     frame.timer = timer;
-    frame.self = self;
-    frame.count = count < 0 ? null : count;
-    frame.wall = wall < 0 ? null : wall;
+    frame.self = known(self);
+    frame.count = known(count);
+    frame.wall = known(wall);
+    if (estimated) frame.estimate = estimate({ estimated_ns: estimated, error_ns: known(error) });
     frames.push(frame);
   }
   if (frames.length > 0 && run.unattributed > 0) addFrame(root, "[unattributed]", run.unattributed);
   if (frames.length === 0) {
     for (const [name, tasks] of groupBy(run.report.tasks, (task) => task.function)) {
-      const total = tasks.reduce((sum, task) => sum + (task.total_ns ?? 0), 0);
-      addFrame(root, visible(name), total);
+      const total = tasks.reduce((sum, task) => sum + (task.total_ns ?? NaN), 0);
+      addFrame(root, visible(name), Number.isNaN(total) ? null : total);
     }
     root.children = costliestFirst(root.children, (frame) => frame.total);
   }
@@ -157,7 +167,8 @@ export function timesInGraph(root) {
  */
 export function whyTableDiffers(timer, inGraph) {
   const inTable = tableFigure(timer);
-  if (inTable === null || !inGraph || duration(inTable) === duration(inGraph)) return "";
+  if (inTable === null || !inGraph || inTable === inGraph) return "";
+  if (duration(inTable) === duration(inGraph)) return "";
   const total = timer.total_ns ?? inTable;
   if (inTable < total) return "without the other rows of its total that ran inside it";
   if (inTable > total) return "with those of its rows that ran outside it";
@@ -172,7 +183,7 @@ export function whyTableDiffers(timer, inGraph) {
  * @param {Frame | undefined} old
  */
 export function compareFlames(frame, old) {
-  frame.before = old?.total ?? 0;
+  if (!frame.lacksTotal && !old?.lacksTotal) frame.before = old?.total ?? 0;
   const oldChildren = new Map(old?.children.map((child) => [child.name, child]));
   for (const child of frame.children) compareFlames(child, oldChildren.get(child.name));
 }

@@ -1,8 +1,8 @@
 // The history as series that can be stacked: within one stack, no instant is counted twice.
 /** @import {Range} from "./history.js" */
-/** @import {Figure, Report, SpanTimer, Timer} from "./types.js" */
+/** @import {Figure, Report, Timer} from "./types.js" */
 import { familyOf } from "./colour.js";
-import { spanFigures } from "./history.js";
+import { entriesOf } from "./history.js";
 import { costliestFirst, groupBy, isWallOnly, tableFigure } from "./model.js";
 import { visible } from "./text.js";
 
@@ -29,19 +29,11 @@ export function sumWithin(values, { first, end }) {
   return Number.isNaN(sum) ? null : sum;
 }
 
-/** The history by timer, so that a band costs only its own entries. */
 export class Series {
   /** @param {Report} report */
   constructor(report) {
     this.report = report;
-    /** @type {Map<string, [number, Required<SpanTimer>][]>} */
-    this.entries = new Map();
-    report.history.forEach((span, at) => {
-      for (const [name, stored] of Object.entries(span.timers)) {
-        if (!this.entries.has(name)) this.entries.set(name, []);
-        this.entries.get(name)?.push([at, spanFigures(stored)]);
-      }
-    });
+    this.entries = entriesOf(report);
     this.timers = report.timers.filter(({ name }) => this.entries.has(name));
     this.rowsOf = groupBy(
       this.timers.filter(({ parent }) => parent !== null),
@@ -61,9 +53,9 @@ export class Series {
     const times = new Float64Array(length);
     const errors = new Float64Array(timers.some((timer) => timer.estimated_ns) ? length : 0);
     for (const { name } of timers) {
-      for (const [at, figures] of this.entries.get(name) ?? []) {
-        times[at] += figures[figure] ?? NaN;
-        if (figures.estimated_ns) errors[at] += figures.error_ns ?? NaN;
+      for (const entry of this.entries.get(name) ?? []) {
+        times[entry.at] += entry[figure] ?? NaN;
+        if (entry.estimated_ns) errors[entry.at] += entry.error_ns ?? NaN;
       }
     }
     return { title, colour, times, errors };
@@ -121,7 +113,7 @@ export class Series {
   /** @returns {Stack | null} */
   selfStack() {
     const hasSelf = (/** @type {Timer} */ { name }) =>
-      this.entries.get(name)?.some(([, figures]) => figures.self_ns);
+      this.entries.get(name)?.some((entry) => entry.self_ns);
     const bands = this.bandsByFamily(this.timers.filter(hasSelf), "self_ns");
     if (bands.length === 0) return null;
     const cpu = this.report.history.map((span) => span.cpu_ns ?? NaN);

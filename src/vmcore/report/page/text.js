@@ -18,7 +18,9 @@ function scaled(value, step, units) {
 
 /** @param {Figure} ns */
 export function duration(ns) {
-  return ns === null ? UNKNOWN : scaled(ns, 1000, ["ns", "µs", "ms", "s"]);
+  if (ns === null) return UNKNOWN;
+  if (ns < 3600e9) return scaled(ns, 1000, ["ns", "µs", "ms", "s"]);
+  return ns < 48 * 3600e9 ? `${(ns / 3600e9).toFixed(2)} h` : `${(ns / 86400e9).toFixed(2)} d`;
 }
 
 /** @param {Figure} count */

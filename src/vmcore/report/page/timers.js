@@ -181,7 +181,7 @@ class TimerCards {
     const timers = this.timers.filter(
       (timer) =>
         (hasRun(timer) || (this.isDetailed && timer.enabled)) &&
-        `${timer.name}\n${timer.label}`.toLowerCase().includes(filter),
+        (!filter || `${timer.name}\n${timer.label}`.toLowerCase().includes(filter)),
     );
     // Wall time has cards of its own, so that each card has one scale.
     const groups = [false, true].flatMap((isWall) => {

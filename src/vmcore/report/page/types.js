@@ -87,8 +87,8 @@
  * @typedef {object} Run
  * @property {string | null} title
  * @property {Report} report
- * @property {number[][]} outline Depth first: [timer, parent, total, self, count, wall], where -1
- *     is a folded path, the top, or an unknown figure.
+ * @property {number[][]} outline Depth first: [timer, parent, total, self, count, wall], and then
+ *     [estimated, error] for an estimate. -1 is a folded path, the top, or an unknown figure.
  * @property {number} unattributed Or -1.
  * @property {number} whole The denominator of shares.
  * @property {string} wholeName

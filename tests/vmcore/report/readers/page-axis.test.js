@@ -311,6 +311,8 @@ function month() {
 }
 
 pageTest("the last second of a month can be reached", month(), async (page) => {
+  assert.equal(await page.textContent(".key"), "__proto__ 11.25 h");
+  assert.equal(await page.locator(".ticks > span").last().textContent(), "30d");
   assert.equal(await page.locator(".band").count(), 9);
   assert.equal(await page.locator(".lane").count(), 4);
   assert.deepEqual(await heightsAt(page, 0.5, ".others"), [100]);

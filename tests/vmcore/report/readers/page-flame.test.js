@@ -137,6 +137,27 @@ pageTest(
   },
 );
 
+pageTest(
+  "a frame has its own path's error, and an unknown time is not zero",
+  {
+    timers: [
+      { name: "hot", count: 8, total_ns: 800, self_ns: 800, estimated_ns: 400, error_ns: 40 },
+      { name: "lost", count: 1 },
+    ],
+    tree: [
+      { timer: "hot", parent: null, count: 4, total_ns: 500, self_ns: 500, estimated_ns: 100 },
+      { timer: "lost", parent: null, count: 1 },
+    ],
+  },
+  async (page) => {
+    assert.match(await frame(page, "hot").getAttribute("aria-label"), /· estimate ±10 ns ·/);
+    assert.equal(
+      await frame(page, "lost").getAttribute("aria-label"),
+      "lost, time unknown · self – · 1×",
+    );
+  },
+);
+
 pageTest("the parts of a lone subsystem have their own colours", ["agent"], async (page) => {
   const colourOf = (name) =>
     frame(page, name).evaluate((box) => getComputedStyle(box).backgroundColor);

@@ -139,6 +139,9 @@ pageTest("awkward names stay text and stay apart", ["awkward", "awkward"], async
 pageTest("100,000 timers are drawn a page at a time", ["crowd"], async (page) => {
   assert.ok((await page.locator("*").count()) < 20_000);
   assert.match(await page.getAttribute(".narrow", "title"), /^99\u202f951 narrow frames/);
+  await page.getByLabel("Search the flame graph").fill("timer");
+  assert.equal(await page.locator(".frame").count(), 1000);
+  assert.equal(await page.locator(".narrow.has-match").count(), 1);
   await page.getByLabel("Search the flame graph").fill("timer99999");
   assert.deepEqual(await page.locator(".match").allTextContents(), ["group99.timer99999"]);
   const card = page.locator("#timers .card").first();
