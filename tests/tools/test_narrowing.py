@@ -44,6 +44,15 @@ class Narrowing(CommandCase):
         self.assertIn("from 0.000 s to 1.000 s", result.stderr)
         self.assertRegex(result.stdout, r"80000 usec +heap.alloc\S+ \(estimate\) \+/-4.4%")
 
+    def test_a_window_has_the_error_of_its_own_samples(self):
+        stream = ""
+        for second, error_ns in (1, 300), (2, 500):
+            stored = json.loads(periodic(7, second, a=second))
+            stored["timers"][0].update(estimated_ns=second * MS, error_ns=error_ns)
+            stream += json.dumps(stored)
+        result = self.command("report", "--from", "1", "-f", "json", input=stream)
+        self.assertEqual(json.loads(result.stdout)["timers"][0]["error_ns"], 400)
+
     def test_a_window_of_worst_runs_or_events_needs_no_spans(self):
         self.assertNotIn("1.300 s", self.text("-f", "worst", "--from", "1.5"))
         self.assertIn("1.300 s", self.text("-f", "worst", "--from", "1.4"))

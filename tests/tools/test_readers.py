@@ -213,6 +213,11 @@ class Cacao(CommandCase):
         self.assertEqual(self.command("report", input=text).stderr, "")
         self.assertEqual(len(self.read(text)["timers"]), 53)
 
+    def test_row_whose_time_is_unknown(self):
+        text = re.sub(r"\d+( usec +builtin_new time)", r"-\1", CACAO)
+        self.assertEqual(set(figures(self.read(CACAO))) - set(figures(self.read(text))),
+                         {"new.object"})
+
     def test_build_with_a_row_of_its_own(self):
         text = CACAO.replace("loop\n", "loop\n        7000 usec   3% inlining\n")
         self.assertEqual(figures(self.read(text))["other.inlining"], 7)

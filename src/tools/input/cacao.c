@@ -144,7 +144,7 @@ static void begin_table(struct cacao_reader *reader, long line)
 static void add_timer(rt_timing_snapshot *table, const char *name, const char *label, int64_t usec)
 {
     rt_timing_timer_stats *timer = must(rtt_snapshot_add_timer(table, name, label));
-    timer->total_ns = timer->table_ns = usec * NS_PER_USEC;
+    timer->total_ns = timer->table_ns = usec < 0 ? RT_TIMING_UNKNOWN : usec * NS_PER_USEC;
 }
 
 /* A build of CACAO may have rows of its own. Elsewhere than among the rows, this is just a log. */
@@ -167,6 +167,11 @@ static void read_foreign_row(struct cacao_reader *reader, const struct cacao_lin
 static bool read_usec(const struct cacao_line *line, struct source *source, int64_t *usec)
 {
     int length = (int)(line->number_end - line->number);
+    /* The library writes this for a row that ran but was not timed. */
+    if (length == 1 && *line->number == '-') {
+        *usec = RT_TIMING_UNKNOWN;
+        return true;
+    }
     if (!parse_usec(line, usec))
         return source_fail(source, source->number,
                            "the time of \"%s\" is \"%.*s\", not a whole number of usec from 0 to "

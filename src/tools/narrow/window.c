@@ -51,6 +51,21 @@ static void keep_events(rt_timing_snapshot *snapshot, struct window window)
     snapshot->event_count = kept;
 }
 
+/* Each timer's error when the window begins, to be freed. */
+static int64_t *errors_before(const rt_timing_snapshot *snapshot, struct window window)
+{
+    int64_t *errors = new_array(snapshot->timer_count, sizeof *errors);
+    for (int i = 0; i < snapshot->span_count; i++) {
+        const struct rtt_span *span = &snapshot->spans[i];
+        if (overlaps(window, span->head.start_ns, span->head.end_ns - span->head.start_ns))
+            break;
+        for (const rt_timing_span_timer *it = span->timers; it < span->timers + span->timer_count;
+             it++)
+            errors[it->timer] = rtt_figure_sum(errors[it->timer], it->error_ns);
+    }
+    return errors;
+}
+
 /* Returns the stretch that the kept spans cover. Afterwards a gauge's value is its level then. */
 static struct window keep_spans(rt_timing_snapshot *snapshot, struct window window)
 {
@@ -147,6 +162,27 @@ static struct rtt_number seconds(int64_t ns)
     return rtt_decimal(ns, RTT_SECOND, 3);
 }
 
+/* Widens the window to whole spans. */
+static bool narrow_sums(rt_timing_snapshot *snapshot, struct window *window)
+{
+    struct window asked = *window;
+    int64_t end_ns = snapshot->spans[snapshot->span_count - 1].head.end_ns;
+    int64_t *errors = errors_before(snapshot, asked);
+    *window = keep_spans(snapshot, asked);
+    sum_spans(snapshot, *window);
+    for (int i = 0; i < snapshot->timer_count; i++) {
+        int64_t *error_ns = &snapshot->timers[i].error_ns;
+        *error_ns = rtt_error_between(rtt_figure_sum(errors[i], *error_ns), errors[i]);
+    }
+    free(errors);
+    if (snapshot->span_count == 0)
+        return fail("the history has no span in that time; it ends at %s s", seconds(end_ns).text);
+    if (window->from_ns < asked.from_ns || window->to_ns > asked.to_ns)
+        notice("this is the time from %s s to %s s, as the history's spans cannot be divided",
+               seconds(window->from_ns).text, seconds(window->to_ns).text);
+    return true;
+}
+
 bool narrow_to_window(rt_timing_snapshot *snapshot, const struct options *options,
                       const struct rtt_format *format)
 {
@@ -159,17 +195,8 @@ bool narrow_to_window(rt_timing_snapshot *snapshot, const struct options *option
     if (needs_sums && snapshot->span_count == 0)
         return fail("--from and --to need a history, and this report has only sums; a file with a "
                     "process's periodic JSON reports has one");
-    if (needs_sums) {
-        int64_t end_ns = snapshot->spans[snapshot->span_count - 1].head.end_ns;
-        window = keep_spans(snapshot, window);
-        if (snapshot->span_count == 0)
-            return fail("the history has no span in that time; it ends at %s s",
-                        seconds(end_ns).text);
-        sum_spans(snapshot, window);
-        if (window.from_ns < options->from_ns || window.to_ns > options->to_ns)
-            notice("this is the time from %s s to %s s, as the history's spans cannot be divided",
-                   seconds(window.from_ns).text, seconds(window.to_ns).text);
-    }
+    if (needs_sums && !narrow_sums(snapshot, &window))
+        return false;
     keep_worst_runs(snapshot, window);
     keep_events(snapshot, window);
     return true;

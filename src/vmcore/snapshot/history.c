@@ -237,7 +237,7 @@ static void history_rest_of_timers(struct rtt_span *rest, const rt_timing_snapsh
     for (int i = 0; i < snapshot->timer_count; i++) {
         const rt_timing_span_timer *left = &timers[i];
         if (left->count > 0 || left->self_ns > 0 || left->total_ns > 0 || left->table_ns > 0 ||
-            left->wall_ns > 0)
+            left->wall_ns > 0 || left->error_ns > 0)
             timers[rest->timer_count++] = *left;
     }
 }

@@ -106,7 +106,7 @@ const char *rtt_snapshot_text(rt_timing_snapshot *snapshot, const char *text);
 
 /* Always adds: a name that is taken gets a suffix. The timer is enabled and has no total; its
  * estimated_ns and subject_floor_ns are 0 and its other figures are unknown. A NULL label means the
- * name. Errors are added and subtracted as they are, so error_ns must be a sum that only grows. */
+ * name. */
 rt_timing_timer_stats *rtt_snapshot_add_timer(rt_timing_snapshot *snapshot, const char *name,
                                               const char *label);
 
@@ -226,6 +226,10 @@ static inline int64_t rtt_or_zero(int64_t figure)
 {
     return figure > 0 ? figure : 0;
 }
+
+/* The error of what an estimate gained, from its errors at two moments. Noise grows more slowly
+ * than the time does, so the plain difference would be too small. Unknown if the error shrank. */
+int64_t rtt_error_between(int64_t later_ns, int64_t earlier_ns);
 
 /* A timer with no estimate has no error, whether or not its error_ns was set. */
 static inline int64_t rtt_error_of(const rt_timing_timer_stats *timer)

@@ -12,6 +12,21 @@ struct subtraction {
     const int *earlier_timers;
 };
 
+/* The root of the difference of the squares, by Newton's method, as the library does not link libm.
+ * That is exact for noise, and too much for a bias. */
+int64_t rtt_error_between(int64_t later_ns, int64_t earlier_ns)
+{
+    if (earlier_ns < 0 || later_ns < earlier_ns)
+        return RT_TIMING_UNKNOWN;
+    double square = (double)(later_ns - earlier_ns) * ((double)later_ns + (double)earlier_ns);
+    if (square == 0)
+        return 0;
+    double root = (double)later_ns;
+    for (int step = 0; step < 64; step++)
+        root = (root + square / root) / 2;
+    return root + 0.5 < (double)later_ns ? (int64_t)(root + 0.5) : later_ns;
+}
+
 /* A maximum cannot be subtracted. It is known if it grew, or if nothing ran. */
 static int64_t subtract_longest(const rt_timing_timer_stats *change, int64_t earlier_ns)
 {
@@ -42,10 +57,9 @@ static void subtract_timers(const struct subtraction *job)
             continue;
         rt_timing_timer_stats *timer = &job->change->timers[i];
         const rt_timing_timer_stats *earlier = &job->earlier->timers[job->earlier_timers[i]];
-        bool error_shrank = rtt_error_of(timer) < rtt_error_of(earlier);
+        int64_t error_ns = rtt_error_between(rtt_error_of(timer), rtt_error_of(earlier));
         rtt_combine_timer(timer, earlier, rtt_figure_less);
-        if (error_shrank && timer->estimated_ns != 0)
-            timer->error_ns = RT_TIMING_UNKNOWN;
+        timer->error_ns = timer->estimated_ns == 0 ? 0 : error_ns;
         /* No subject gained more than it had in the end, or than its timer gained. */
         if (timer->total_ns >= 0 && timer->total_ns < timer->subject_floor_ns)
             timer->subject_floor_ns = timer->total_ns;

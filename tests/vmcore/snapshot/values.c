@@ -293,7 +293,8 @@ START_TEST(a_difference_starts_where_the_earlier_snapshot_ends)
     ck_assert_int_eq(worst_of(change, "gc.total")->start_ns, 7600 * MS);
     ck_assert_int_eq(worst_of(change, "jit.total")->start_ns, 24100 * MS);
     ck_assert_int_eq(counter_after(change, 0, 1), 3 * 54 << 20);
-    ck_assert_int_eq(rt_timing_snapshot_find(change, "heap.alloc")->error_ns, 30 * MS);
+    /* The root of 60 ms squared less 30 ms squared. */
+    ck_assert_int_eq(rt_timing_snapshot_find(change, "heap.alloc")->error_ns, 51961524);
     ck_assert_int_eq(change->totals.before_first_probe_ns, 0);
     rt_timing_snapshot_free(change);
 }
