@@ -14,5 +14,9 @@ Suite *test_suite(void)
     add_snapshots_tests(suite);
     add_schedules_tests(suite);
     add_live_tests(suite);
+    add_scopes_tests(suite);
+    add_sampling_tests(suite);
+    add_hostile_tests(suite);
+    add_steps_tests(suite);
     return suite;
 }

@@ -15,5 +15,9 @@ void add_observers_tests(Suite *suite);
 void add_snapshots_tests(Suite *suite);
 void add_schedules_tests(Suite *suite);
 void add_live_tests(Suite *suite);
+void add_scopes_tests(Suite *suite);
+void add_sampling_tests(Suite *suite);
+void add_hostile_tests(Suite *suite);
+void add_steps_tests(Suite *suite);
 
 #endif

@@ -128,6 +128,7 @@ START_TEST(the_costliest_subjects_outlast_any_number_of_others)
     }
     ck_assert_ptr_null(rt_timing_snapshot_subject(look(), 128));
     ck_assert_int_eq(subject_row("once0")->total_ns, 9 * MS);
+    ck_assert_int_ge(row("load.total")->subject_floor_ns, 2 * MS);
     ck_assert_int_gt(subject_row("frequent0")->count, 4800);
     ck_assert_int_eq(subject_row("frequent0")->total_ns, subject_row("frequent0")->count * MS);
 }

@@ -10,10 +10,14 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 	tests/vmcore/core.h \
 	tests/vmcore/extras.c \
 	tests/vmcore/fibers.c \
+	tests/vmcore/hostile.c \
 	tests/vmcore/live.c \
 	tests/vmcore/observers.c \
+	tests/vmcore/sampling.c \
 	tests/vmcore/schedules.c \
+	tests/vmcore/scopes.c \
 	tests/vmcore/snapshots.c \
+	tests/vmcore/steps.c \
 	tests/vmcore/stopwatches.c \
 	tests/vmcore/table.c \
 	tests/vmcore/timers.c \
@@ -28,7 +32,10 @@ tests_vmcore_no_memory_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_no_memory_LDFLAGS = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap
 
 EXTRA_DIST += tests/vmcore/test_hosts.py tests/vmcore/cacao-table.txt \
+	tests/vmcore/hosts/allocator.c \
+	tests/vmcore/hosts/coroutines.cc \
 	tests/vmcore/hosts/crash.c \
+	tests/vmcore/hosts/crowd.c \
 	tests/vmcore/hosts/exceptions.cc \
 	tests/vmcore/hosts/guest.c \
 	tests/vmcore/hosts/lifecycle.c \

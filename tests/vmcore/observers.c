@@ -18,6 +18,24 @@ START_TEST(a_full_timeline_counts_what_it_drops)
 }
 END_TEST
 
+START_TEST(a_reset_frees_the_timelines_room)
+{
+    rt_timing_timeline(10);
+    for (int round = 0; round < 3; round++) {
+        rt_timing_push(RT_TIMING_2);
+        for (int i = 0; i < 50; i++)
+            zone_for(RT_TIMING_1, 1);
+        ck_assert_int_eq(rt_timing_reset(), 0);
+        zone_for(RT_TIMING_3, 4);
+        rt_timing_pop(RT_TIMING_2);
+        const rt_timing_snapshot *snapshot = look();
+        ck_assert_int_eq(snapshot->event_count, 1);
+        ck_assert_int_eq(snapshot->events[0].value, 4 * MS);
+        ck_assert_int_eq(snapshot->dropped_events, 0);
+    }
+}
+END_TEST
+
 START_TEST(the_timeline_has_tracks_texts_and_counters)
 {
     int heap = rt_timing_gauge("heap", RT_TIMING_BYTES), zone = rt_timing_timer("zone");
@@ -168,6 +186,7 @@ void add_observers_tests(Suite *suite)
     TCase *group = add_faked_case(suite, "observers");
     tcase_add_loop_test(group, a_back_end_may_ask_for_nested_zones, 0, 2);
     tcase_add_test(group, a_full_timeline_counts_what_it_drops);
+    tcase_add_test(group, a_reset_frees_the_timelines_room);
     tcase_add_test(group, the_timeline_has_tracks_texts_and_counters);
     tcase_add_test(group, texts_past_the_limit_are_counted);
     tcase_add_test(group, a_back_end_sees_what_began_after_it_came);

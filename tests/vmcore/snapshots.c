@@ -172,6 +172,56 @@ START_TEST(threads_past_the_listed_ones_are_summed)
 }
 END_TEST
 
+static pthread_barrier_t all_alive;
+
+static void *work_for(void *ms)
+{
+    zone_for(RT_TIMING_1, (intptr_t)ms);
+    pthread_barrier_wait(&all_alive);
+    return NULL;
+}
+
+/* The threads live one after another, or all at once. */
+START_TEST(the_costliest_threads_are_listed)
+{
+    enum { THREADS = 301 };
+    pthread_t threads[THREADS];
+    pthread_barrier_init(&all_alive, NULL, _i ? THREADS : 1);
+    for (intptr_t i = 0; i < THREADS; i++) {
+        threads[i] = start_thread(work_for, (void *)(intptr_t)(i == (_i ? 0 : 290) ? 900 : 1));
+        if (!_i)
+            pthread_join(threads[i], NULL);
+    }
+    for (int i = 0; _i && i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    const rt_timing_snapshot *snapshot = look();
+    int64_t busy = 0, sum_ns = 0;
+    for (int i = 0; i < snapshot->thread_count; i++) {
+        busy += snapshot->threads[i].id != 0 && snapshot->threads[i].cpu_ns == 900 * MS;
+        sum_ns += snapshot->threads[i].cpu_ns;
+    }
+    ck_assert_int_eq(busy, 1);
+    ck_assert_int_eq(sum_ns, 1200 * MS);
+}
+END_TEST
+
+START_TEST(a_threads_measurement_has_only_the_timers_that_it_used)
+{
+    static const rt_timing_def table[] = {{"pass.one", NULL, 1}, {"pass.all", NULL, RT_TIMING_NO_TOTAL}};
+    rt_timing_register(table, 2);
+    int second = rt_timing_register(table, 2);
+    for (int i = 0; i < 2000; i++)
+        numbered_timer("unused.", i);
+    rt_timing_measurement *measurement = rt_timing_measure_begin(RT_TIMING_THIS_THREAD);
+    zone_for(second, 3);
+    ck_assert_int_eq(look_at(rt_timing_measure_end(measurement))->timer_count, 4);
+    assert_row("pass.one#2", 1, 3, 3);
+    ck_assert_int_eq(row("pass.all#2")->table_ns, 3 * MS);
+    assert_row("unused.1999", 0, 0, 0);
+    assert_row("jit.total", 0, 0, 0);
+}
+END_TEST
+
 static void hand_over(void *ms)
 {
     rt_timing_add(RT_TIMING_1, *(int *)ms * MS, -1, 1);
@@ -200,5 +250,7 @@ void add_snapshots_tests(Suite *suite)
     tcase_add_test(group, a_measurement_takes_its_part_of_an_open_zone);
     tcase_add_test(group, measurements_overlap_and_keep_to_their_scope);
     tcase_add_test(group, threads_past_the_listed_ones_are_summed);
+    tcase_add_loop_test(group, the_costliest_threads_are_listed, 0, 2);
+    tcase_add_test(group, a_threads_measurement_has_only_the_timers_that_it_used);
     tcase_add_test(group, a_collector_runs_before_each_snapshot_until_removed);
 }

@@ -177,6 +177,28 @@ START_TEST(a_total_gets_its_rows_time_without_a_push)
 }
 END_TEST
 
+START_TEST(a_total_that_is_never_pushed_has_its_rows_time)
+{
+    rt_timing_timer_role(RT_TIMING_GC_TOTAL, RT_TIMING_ROLE_GC_PAUSE);
+    rt_timing_push(RT_TIMING_GC_MARK);
+    run_for(3);
+    wait_for(4);
+    rt_timing_next(RT_TIMING_GC_COMPACT);
+    run_for(2);
+    rt_timing_pop(RT_TIMING_GC_COMPACT);
+    look();
+    assert_row("gc.total", RT_TIMING_UNKNOWN, 5, 0);
+    ck_assert_int_eq(row("gc.total")->wall_ns, 9 * MS);
+    ck_assert_int_eq(row("gc.total")->longest_ns, RT_TIMING_UNKNOWN);
+    assert_row("jit.total", 0, 0, 0);
+
+    rt_timing_reset();
+    zone_for(RT_TIMING_GC_TOTAL, 1);
+    look();
+    assert_row("gc.total", 1, 1, 1);
+}
+END_TEST
+
 void add_table_tests(Suite *suite)
 {
     TCase *group = add_faked_case(suite, "table");
@@ -190,5 +212,6 @@ void add_table_tests(Suite *suite)
     tcase_add_test(group, a_failing_clock_stands_still_and_is_named);
     tcase_add_test(group, added_figures_may_be_unknown_and_never_wrap);
     tcase_add_test(group, a_load_inside_a_load_is_counted_once);
+    tcase_add_test(group, a_total_that_is_never_pushed_has_its_rows_time);
     tcase_add_test(group, a_total_gets_its_rows_time_without_a_push);
 }

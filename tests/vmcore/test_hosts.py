@@ -119,6 +119,47 @@ class Hosts(Case):
             self.assertEqual(result.stdout, "1 jit.total\n")
             self.assertEqual(timers["jit.parse"]["count"], 3)
 
+    def test_a_coroutines_scope_closes_no_zone_of_its_caller(self):
+        program = self.build("coroutines.cc", "-std=c++20")
+        result, report, _ = self.report(program)
+        self.assertEqual((result.returncode, result.stdout), (0, "1\n1 temporary.2\n"))
+        self.assertEqual({problem["kind"] for problem in report["problems"]},
+                         {"stray-scope", "scope-out-of-turn"})
+        self.assertEqual(run(program, env={"RT_TIMING_STRICT": "1"}).returncode, -signal.SIGABRT)
+
+    def skip_under_a_sanitizer(self):
+        if "-fsanitize" in os.environ["CFLAGS"]:
+            self.skipTest("a sanitizer brings its own allocator and mappings")
+
+    def use_up_static_tls(self):
+        """Libraries to load first. Those that find no room fail to load, which is no matter."""
+        libraries = []
+        for number, size in enumerate((1024, 512, 256, 128, 64, 32, 16, 8, 8, 4, 1)):
+            libraries.append(self.dir / f"tls{number}.so")
+            self.succeed(*shlex.split(os.environ["CC"]), "-shared", "-fPIC", "-xc", "-", "-o",
+                         libraries[-1], "-ftls-model=initial-exec",
+                         input=f"static __thread char room[{size}]; char *f() {{ return room; }}")
+        return libraries
+
+    def test_no_probe_allocates_however_the_library_is_loaded(self):
+        self.skip_under_a_sanitizer()
+        library = LIBS / "librt-timing.so"
+        program = self.build("allocator.c", "-ldl", "-rdynamic", library=False)
+        periodic = {"RT_TIMING_INTERVAL": "1ms"}
+        for arguments, env in [(["keys"], {**periodic, "LD_PRELOAD": str(library)}),
+                               (["setenv"], {"LD_PRELOAD": str(library)}),
+                               (["keys", *self.use_up_static_tls(), library], periodic)]:
+            result, report, timers = self.report(program, *arguments, **env)
+            self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""))
+            self.assertEqual(timers["jit.checks"]["count"], 22)
+            self.assertEqual(report["totals"]["threads"], 11)
+
+    def test_fibers_add_few_mappings_and_threads_little_address_space(self):
+        self.skip_under_a_sanitizer()
+        mappings, kib_a_thread = map(int, self.succeed(self.build("crowd.c")).stdout.split())
+        self.assertLess(mappings, 100)
+        self.assertLessEqual(kib_a_thread, 256)
+
     def test_a_plugin_may_be_unloaded(self):
         plugin = self.build("plugin.c", "-shared", "-fPIC")
         result, _, timers = self.report(self.build("loader.c", "-ldl", library=False), plugin)
