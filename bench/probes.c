@@ -11,7 +11,7 @@
 
 enum { ROUNDS = 101, EMPTY_RUNS = 200000, WORK_RUNS = 1000, MANY_TIMERS = 100000 };
 
-static int outer, inner, disabled, last_of_many, counter;
+static int outer, inner, disabled, sampled, last_of_many, counter;
 static long work_steps;
 
 /* Defines name_empty and name_around_work, which run the probes in a loop. */
@@ -51,6 +51,12 @@ PROBE(scope, RT_TIMING_ZONE(inner), (void)0)
 PROBE(many, rt_timing_push(last_of_many), rt_timing_pop(last_of_many))
 PROBE(off, rt_timing_push(disabled), rt_timing_pop(disabled))
 PROBE(off_scope, RT_TIMING_ZONE(disabled), (void)0)
+PROBE(off_twice, rt_timing_push(disabled); rt_timing_push(disabled), rt_timing_pop(disabled);
+      rt_timing_pop(disabled))
+PROBE(in_off, rt_timing_push(disabled); rt_timing_push(inner), rt_timing_pop(inner);
+      rt_timing_pop(disabled))
+PROBE(hot, rt_timing_push(sampled), rt_timing_pop(sampled))
+PROBE(hot_scope, RT_TIMING_ZONE(sampled), (void)0)
 PROBE(stopwatch, rt_timing_start(inner), rt_timing_stop(inner))
 PROBE(count, rt_timing_counter_add(counter, 1), (void)0)
 
@@ -70,6 +76,10 @@ static const struct probe {
               ROW("push and pop, the last of 100,000 timers in use", many),
               ROW("push and pop, disabled", off),
               ROW("`RT_TIMING_ZONE`, disabled", off_scope),
+              ROW("two nested disabled zones", off_twice),
+              ROW("a timed zone inside a disabled one", in_off),
+              ROW("push and pop, sampled", hot),
+              ROW("`RT_TIMING_ZONE`, sampled", hot_scope),
               ROW("stopwatch start and stop", stopwatch),
               ROW("counter add", count)};
 
@@ -186,6 +196,8 @@ int main(void)
     outer = rt_timing_timer("bench.outer");
     inner = rt_timing_timer("bench.inner");
     disabled = rt_timing_timer("off.zone");
+    sampled = rt_timing_timer("bench.sampled");
+    require(rt_timing_timer_options(sampled, RT_TIMING_SAMPLED) == 0, "sampling a timer");
     counter = rt_timing_counter("bench.count", RT_TIMING_COUNT);
     require(rt_timing_enable("-off") == 0, "disabling a subsystem");
     work_steps = steps_for_ns(5000);

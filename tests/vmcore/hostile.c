@@ -50,7 +50,8 @@ static pthread_t start_with_stack(void *(*run)(void *), void *argument, size_t s
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, size > (size_t)PTHREAD_STACK_MIN ? size : (size_t)PTHREAD_STACK_MIN);
+    pthread_attr_setstacksize(&attributes,
+                              size > (size_t)PTHREAD_STACK_MIN ? size : (size_t)PTHREAD_STACK_MIN);
     ck_assert_int_eq(pthread_create(&thread, &attributes, run, argument), 0);
     return thread;
 }
@@ -251,7 +252,8 @@ START_TEST(the_first_use_needs_little_stack_and_is_no_cancellation_point)
 {
     rt_timing_snapshot *snapshot = NULL;
     void *result;
-    pthread_join(start_with_stack(make_every_call, &snapshot, IS_SANITIZED ? 1 << 20 : 16 << 10), &result);
+    pthread_join(start_with_stack(make_every_call, &snapshot, IS_SANITIZED ? 1 << 20 : 16 << 10),
+                 &result);
     ck_assert_ptr_null(result);
     look_at(snapshot);
     ck_assert_int_eq(subject_row("1 thing")->count, 1);

@@ -188,5 +188,6 @@ void add_sampling_tests(Suite *suite)
     tcase_add_test(group, an_estimate_never_exceeds_the_zone_around_it);
     tcase_add_test(group, skipped_runs_with_no_sample_have_no_known_time);
     tcase_add_loop_test(group, zones_that_need_every_run_get_it, 0, 3);
-    tcase_add_test(add_case(suite, "sampling, live"), the_setting_chooses_timers_and_the_real_clock_agrees);
+    tcase_add_test(add_case(suite, "sampling, live"),
+                   the_setting_chooses_timers_and_the_real_clock_agrees);
 }

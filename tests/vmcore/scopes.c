@@ -10,7 +10,8 @@ static void make_timers(void)
     inner = rt_timing_timer("inner");
 }
 
-/* What the end of a scope does after a goto past its beginning, whatever its variable then holds. */
+/* What the end of a scope does after a goto past its beginning, whatever its variable then holds.
+ */
 START_TEST(a_scope_that_never_began_closes_nothing)
 {
     static const int leftovers[] = {0, 1, 2, -1, INT32_MAX, INT32_MIN};

@@ -207,7 +207,8 @@ END_TEST
 
 START_TEST(a_threads_measurement_has_only_the_timers_that_it_used)
 {
-    static const rt_timing_def table[] = {{"pass.one", NULL, 1}, {"pass.all", NULL, RT_TIMING_NO_TOTAL}};
+    static const rt_timing_def table[] = {{"pass.one", NULL, 1},
+                                          {"pass.all", NULL, RT_TIMING_NO_TOTAL}};
     rt_timing_register(table, 2);
     int second = rt_timing_register(table, 2);
     for (int i = 0; i < 2000; i++)

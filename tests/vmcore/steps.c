@@ -73,7 +73,8 @@ STEP(parked, on_fiber(), from_fiber())
 STEP(spill, rt_timing_limit_paths(0), warm(), push(), warm())
 STEP(spilled, spill(), push())
 STEP(timeline, rt_timing_timeline(100), warm())
-STEP(observed, rt_timing_timer_options(inner, RT_TIMING_HISTOGRAM), timeline(), push(), rt_timing_subject("subject"))
+STEP(observed, rt_timing_timer_options(inner, RT_TIMING_HISTOGRAM), timeline(), push(),
+     rt_timing_subject("subject"))
 
 static const struct scene {
     const char *name;
@@ -109,7 +110,8 @@ static const struct scene *scene;
 
 static void set_scene(void)
 {
-    static const char *const names[] = {"outer", "inner", "other", "off", "hot", "watch", "added", "handled", "later"};
+    static const char *const names[] = {"outer", "inner", "other",   "off",  "hot",
+                                        "watch", "added", "handled", "later"};
     int *const timers[] = {&outer, &inner, &other, &off, &hot, &watch, &added, &handled, &later};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         *timers[i] = rt_timing_timer(names[i]);
@@ -144,15 +146,18 @@ static void must(bool holds, const char *what)
 static rt_timing_snapshot *take_balanced(void)
 {
     rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    int64_t rest_ns = rt_timing_snapshot_totals(snapshot)->cpu_ns - rt_timing_snapshot_totals(snapshot)->unattributed_ns;
+    int64_t rest_ns = rt_timing_snapshot_totals(snapshot)->cpu_ns -
+                      rt_timing_snapshot_totals(snapshot)->unattributed_ns;
     const rt_timing_timer_stats *timer;
     for (int i = 0; (timer = rt_timing_snapshot_timer(snapshot, i)); i++) {
-        must(timer->self_ns >= 0 && timer->total_ns >= timer->self_ns && timer->total_ns < 10000, "a figure is impossible");
+        must(timer->self_ns >= 0 && timer->total_ns >= timer->self_ns && timer->total_ns < 10000,
+             "a figure is impossible");
         rest_ns -= timer->self_ns;
     }
     must(rest_ns == 0, "the selves do not add up");
     timer = rt_timing_snapshot_find(snapshot, "added");
-    must(timer->total_ns == 3 * timer->count && timer->wall_ns == 5 * timer->count, "a row is torn");
+    must(timer->total_ns == 3 * timer->count && timer->wall_ns == 5 * timer->count,
+         "a row is torn");
     const rt_timing_task_stats *tasks = rt_timing_snapshot_task(snapshot, 0);
     must(!tasks || tasks->total_ns == 3 * tasks->count, "a task is torn");
     const rt_timing_problem *problem;
@@ -177,12 +182,14 @@ static void must_go_on(void)
     rt_timing_pop(later);
     rt_timing_snapshot *after = take_balanced();
     must(rt_timing_snapshot_totals(after)->cpu_ns == fake.cpu_ns, "time was lost or doubled");
-    must(rt_timing_snapshot_totals(after)->threads >= 1 && rt_timing_depth() == 0, "the thread is not sound");
+    must(rt_timing_snapshot_totals(after)->threads >= 1 && rt_timing_depth() == 0,
+         "the thread is not sound");
     const rt_timing_timer_stats *timer;
     for (int i = 0; (timer = rt_timing_snapshot_timer(after, i)); i++) {
         const rt_timing_timer_stats *earlier = rt_timing_snapshot_timer(before, i);
         bool is_later = strcmp(timer->name, "later") == 0;
-        must(timer->count - earlier->count == is_later && timer->total_ns - earlier->total_ns == is_later * 500 &&
+        must(timer->count - earlier->count == is_later &&
+                 timer->total_ns - earlier->total_ns == is_later * 500 &&
                  timer->table_ns - earlier->table_ns == is_later * 500,
              timer->name);
     }
@@ -199,7 +206,8 @@ static uint64_t digest(void)
     const rt_timing_timer_stats *timer;
     for (int i = 0; (timer = rt_timing_snapshot_timer(snapshot, i)); i++)
         if (strcmp(timer->name, "handled") != 0)
-            sum = ((sum * 1000003 + timer->count) * 1000003 + timer->total_ns) * 1000003 + timer->self_ns;
+            sum = ((sum * 1000003 + timer->count) * 1000003 + timer->total_ns) * 1000003 +
+                  timer->self_ns;
     rt_timing_snapshot_free(snapshot);
     return sum;
 }
@@ -225,7 +233,8 @@ static void *answer_with_snapshots(void *now_ns)
         sem_wait(&asked);
         rt_timing_snapshot *snapshot = take_balanced();
         int64_t behind_ns = *(int64_t *)now_ns - rt_timing_snapshot_totals(snapshot)->cpu_ns;
-        must(behind_ns == 0 || behind_ns == 100 || behind_ns == 110, "the snapshot has half a charge");
+        must(behind_ns == 0 || behind_ns == 100 || behind_ns == 110,
+             "the snapshot has half a charge");
         rt_timing_snapshot_free(snapshot);
         sem_post(&answered);
     }
@@ -312,7 +321,8 @@ START_TEST(a_handler_may_strike_at_any_instruction)
         scene->probe();
         is_stepping = false;
         must(rt_timing_depth() == expected.depth, "the depth is wrong");
-        must(is_child || digest() == expected.digest, "the figures differ from an undisturbed run's");
+        must(is_child || digest() == expected.digest,
+             "the figures differ from an undisturbed run's");
     } else {
         rt_timing_unwind(0);
     }

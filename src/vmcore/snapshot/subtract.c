@@ -50,13 +50,25 @@ static void subtract_histogram(rt_timing_histogram *change, const rt_timing_hist
         change->longest_ns = estimate;
 }
 
+/* A total that had only stood for its rows, and has since been pushed, had nothing of its own. */
+static rt_timing_timer_stats subtract_own_part(rt_timing_timer_stats earlier,
+                                               const rt_timing_timer_stats *later)
+{
+    if (earlier.count < 0 && later->count >= 0 && earlier.self_ns == 0 &&
+        earlier.total_ns == earlier.table_ns)
+        earlier.count = earlier.total_ns = earlier.wall_ns = earlier.longest_ns = 0;
+    return earlier;
+}
+
 static void subtract_timers(const struct subtraction *job)
 {
     for (int i = 0; i < job->change->timer_count; i++) {
         if (job->earlier_timers[i] < 0)
             continue;
         rt_timing_timer_stats *timer = &job->change->timers[i];
-        const rt_timing_timer_stats *earlier = &job->earlier->timers[job->earlier_timers[i]];
+        const rt_timing_timer_stats own =
+            subtract_own_part(job->earlier->timers[job->earlier_timers[i]], timer);
+        const rt_timing_timer_stats *earlier = &own;
         int64_t error_ns = rtt_error_between(rtt_error_of(timer), rtt_error_of(earlier));
         rtt_combine_timer(timer, earlier, rtt_figure_less);
         timer->error_ns = timer->estimated_ns == 0 ? 0 : error_ns;

@@ -1,6 +1,6 @@
-/* A host with an allocator of its own, which probes under its lock. Its first probe is one of those.
- * Arguments: "keys" uses up the cheap thread keys first; "setenv" sets the variables itself; a path
- * is a library to load, of which the last gives the probes. */
+/* A host with an allocator of its own, which probes under its lock. Its first probe is one of
+ * those. Arguments: "keys" uses up the cheap thread keys first; "setenv" sets the variables itself;
+ * a path is a library to load, of which the last gives the probes. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
