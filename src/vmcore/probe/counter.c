@@ -160,13 +160,12 @@ static RTT_NOINLINE void counter_add_slowly(int counter, int64_t amount)
 
 void rt_timing_counter_add(int counter, int64_t amount)
 {
-    uintptr_t address = rtt_thread_address();
     bool is_plain =
         counter_exists(counter) && !counter_defs[counter].is_gauge && !counter_is_shown();
-    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly(address) : NULL;
+    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly() : NULL;
     bool is_done = record && counter_add_to_sum(record, counter, amount);
     if (RTT_LIKELY(record))
-        rtt_set_gate(record, address);
+        rtt_leave_quickly(record);
     if (RTT_UNLIKELY(!is_done))
         counter_add_slowly(counter, amount);
 }

@@ -21,14 +21,20 @@ RTT_INLINE void rtt_set_gate(struct rtt_record *record, uintptr_t gate)
     RTT_IN_ORDER();
 }
 
-/* The record, now busy, if its gate is open; or NULL. rtt_set_gate(record, address) leaves. */
-RTT_INLINE struct rtt_record *rtt_enter_quickly(uintptr_t address)
+/* The record, now busy, if its gate is open; or NULL. */
+RTT_INLINE struct rtt_record *rtt_enter_quickly(void)
 {
+    uintptr_t address = rtt_thread_address();
     struct rtt_record *record = RTT_PEEK(rtt_thread_slots[rtt_first_slot(address)]);
     if (RTT_UNLIKELY(!record || RTT_GET(record->gate) != address))
         return NULL;
     rtt_set_gate(record, rtt_stack_position());
     return record;
+}
+
+RTT_INLINE void rtt_leave_quickly(struct rtt_record *record)
+{
+    rtt_set_gate(record, RTT_GET(record->owner.address));
 }
 
 /* What the caller knows of a probe that it may find unfinished, beyond where that stands. */

@@ -23,15 +23,14 @@ static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
 
 RTT_INLINE bool stamp_quickly(const void *caller, int64_t *now_ns)
 {
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
+    struct rtt_record *record = rtt_enter_quickly();
     if (!record)
         return false;
     bool known = rtt_clock_predict(&record->clock, rtt_caller_site(record, caller),
                                    rtt_read_counter(), now_ns);
     if (RTT_LIKELY(known))
         rtt_charge(record, RTT_GET(record->tree.current), *now_ns);
-    rtt_set_gate(record, address);
+    rtt_leave_quickly(record);
     return known;
 }
 
@@ -114,14 +113,13 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
         stamp_add_slowly(index, -1);
         return;
     }
-    uintptr_t address = rtt_thread_address();
     bool is_plain = (rtt_mode(index) & (RTT_MODE_ON | RTT_MODE_HISTOGRAM)) == RTT_MODE_ON;
-    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly(address) : NULL;
+    struct rtt_record *record = RTT_LIKELY(is_plain) ? rtt_enter_quickly() : NULL;
     struct rtt_row *row = record ? rtt_find_row(&record->rows, index) : NULL;
     if (RTT_LIKELY(row))
         stamp_add(row, interval_ns);
     if (RTT_LIKELY(record))
-        rtt_set_gate(record, address);
+        rtt_leave_quickly(record);
     if (RTT_UNLIKELY(!row))
         stamp_add_slowly(index, interval_ns);
 }

@@ -69,13 +69,12 @@ void rt_timing_task_record(rt_timing_function function, int priority, enum rt_ti
         return;
     }
     struct rtt_task_key key = task_key(function, priority, kind, type);
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
+    struct rtt_record *record = rtt_enter_quickly();
     struct rtt_task_entry *entry = record ? rtt_task_find(RTT_GET(record->tasks), key) : NULL;
     if (RTT_LIKELY(entry))
         task_add_run(entry, cpu_ns);
     if (RTT_LIKELY(record))
-        rtt_set_gate(record, address);
+        rtt_leave_quickly(record);
     if (RTT_UNLIKELY(!entry))
         task_record_slowly(key, cpu_ns);
 }
@@ -155,12 +154,11 @@ int rt_timing_task_predict(rt_timing_function function, int priority, enum rt_ti
         return 0;
     }
     struct rtt_task_key key = task_key(function, priority, kind, type);
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
+    struct rtt_record *record = rtt_enter_quickly();
     if (!record)
         return task_predict_slowly(key, cpu_ns);
     const struct rtt_task_entry *source =
         task_ready_source(rtt_task_find(RTT_GET(record->tasks), key));
-    rtt_set_gate(record, address);
+    rtt_leave_quickly(record);
     return RTT_LIKELY(source) ? task_give(source, cpu_ns) : task_predict_slowly(key, cpu_ns);
 }

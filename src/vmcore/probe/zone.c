@@ -110,7 +110,11 @@ static RTT_NOINLINE void zone_end_scope_slowly(const int *scope, bool may_suspen
     rtt_leave(record);
 }
 
-/* ---- The quick ways ---- */
+/* ---- The quick ways ----
+ *
+ * Each step either opens the gate again or ends in a call of the next, which the compiler makes a
+ * jump. So the cheapest cases, which come first, pay for none of the registers of the later ones.
+ */
 
 RTT_INLINE bool zone_charge(struct rtt_record *record, struct rtt_node *node, int64_t *now_ns)
 {
@@ -120,82 +124,189 @@ RTT_INLINE bool zone_charge(struct rtt_record *record, struct rtt_node *node, in
     return true;
 }
 
-RTT_INLINE void zone_put_frame(struct rtt_record *record, struct rtt_frame *frame, uint64_t tag,
-                               struct rtt_node *node)
+/* Returns the depth below the frame. */
+RTT_INLINE int zone_put_frame(struct rtt_record *record, struct rtt_frame *frame, uint64_t tag,
+                              struct rtt_node *node)
 {
     frame->tag = tag;
     frame->node = node;
     RTT_IN_ORDER();
     record->stacks.top = frame;
+    return frame->depth - 1;
 }
 
-RTT_INLINE bool zone_open_timed(struct rtt_record *record, struct rtt_frame *frame, int index,
-                                struct rtt_node *node)
+static RTT_NOINLINE int zone_give_up_push(int index, const rt_timing_location *where,
+                                          struct rtt_record *record)
+{
+    const void *scope = record->stacks.top->above->scope;
+    rtt_leave_quickly(record);
+    return zone_push_slowly(index, where, scope);
+}
+
+RTT_INLINE int zone_open_timed(int index, const rt_timing_location *where,
+                               struct rtt_record *record, struct rtt_node *node, bool with_event)
 {
     struct rtt_node *outer = RTT_GET(record->tree.current);
     int64_t now_ns;
-    if (RTT_UNLIKELY(!node) || !zone_charge(record, outer, &now_ns))
-        return false;
+    if (RTT_UNLIKELY(!zone_charge(record, outer, &now_ns)))
+        return zone_give_up_push(index, where, record);
+    struct rtt_frame *frame = record->stacks.top->above;
     rtt_bump(&node->count, 1);
     frame->outer = outer;
     frame->start_ns = now_ns;
-    zone_put_frame(record, frame, (uint32_t)index, node);
+    int depth = zone_put_frame(record, frame, (uint32_t)index, node);
     RTT_PUT(record->tree.current, node);
-    return true;
+    if (with_event)
+        rtt_timeline_begin(&record->timeline, &record->clock, frame);
+    rtt_leave_quickly(record);
+    return depth;
 }
 
-RTT_INLINE bool zone_open(struct rtt_record *record, int index, const void *scope)
+static RTT_NOINLINE int zone_open_plain(int index, const rt_timing_location *where,
+                                        struct rtt_record *record, struct rtt_node *node)
+{
+    return zone_open_timed(index, where, record, node, false);
+}
+
+static RTT_NOINLINE int zone_open_otherwise(int index, const rt_timing_location *where,
+                                            struct rtt_record *record, struct rtt_node *node)
 {
     unsigned mode = rtt_mode(index);
+    if (mode & RTT_MODE_SAMPLED &&
+        rtt_times_run(&node->schedule, &RTT_GET(record->tree.current)->schedule,
+                      RTT_GET(node->count)))
+        mode &= ~RTT_MODE_SAMPLED;
+    if (mode == RTT_MODE_ON)
+        return zone_open_plain(index, where, record, node);
+    if (mode == (RTT_MODE_ON | RTT_MODE_TIMELINE) && rtt_timeline_has_room(&record->timeline))
+        return zone_open_timed(index, where, record, node, true);
+    return zone_give_up_push(index, where, record);
+}
+
+RTT_INLINE int zone_push(int index, const rt_timing_location *where, const void *scope)
+{
+    struct rtt_record *record = rtt_enter_quickly();
+    if (!record)
+        return zone_push_slowly(index, where, scope);
     struct rtt_frame *frame = record->stacks.top->above;
-    struct rtt_node *parent = record->stacks.top->node;
-    if (RTT_UNLIKELY(!frame))
-        return false;
+    struct rtt_node *node = record->stacks.top->node;
+    if (RTT_UNLIKELY(!frame)) {
+        rtt_leave_quickly(record);
+        return zone_push_slowly(index, where, scope);
+    }
     frame->scope = scope;
-    if (mode == RTT_MODE_OFF) {
-        zone_put_frame(record, frame, (uint32_t)index | RTT_FRAME_UNTIMED, parent);
-        return true;
+    unsigned mode = rtt_mode(index);
+    if (mode != RTT_MODE_OFF) {
+        node = rtt_find_child(&record->tree, node, index);
+        if (RTT_UNLIKELY(!node))
+            return zone_give_up_push(index, where, record);
+        if (mode == RTT_MODE_ON)
+            return zone_open_plain(index, where, record, node);
+        if (RTT_UNLIKELY(!(mode & RTT_MODE_SAMPLED) ||
+                         !rtt_skips_run(&node->schedule, &RTT_GET(record->tree.current)->schedule)))
+            return zone_open_otherwise(index, where, record, node);
+        rtt_bump(&node->schedule.skipped, 1);
     }
-    struct rtt_node *node = rtt_find_child(&record->tree, parent, index);
-    if (mode & RTT_MODE_SAMPLED && RTT_LIKELY(node)) {
-        const struct rtt_schedule *outer = &RTT_GET(record->tree.current)->schedule;
-        if (RTT_LIKELY(rtt_skips_run(&node->schedule, outer))) {
-            rtt_bump(&node->schedule.skipped, 1);
-            zone_put_frame(record, frame, (uint32_t)index | RTT_FRAME_UNTIMED, node);
-            return true;
-        }
-        if (rtt_times_run(&node->schedule, outer, RTT_GET(node->count)))
-            mode &= ~RTT_MODE_SAMPLED;
-    }
-    if (RTT_LIKELY(mode == RTT_MODE_ON))
-        return zone_open_timed(record, frame, index, node);
-    if (mode != (RTT_MODE_ON | RTT_MODE_TIMELINE) || !rtt_timeline_has_room(&record->timeline) ||
-        !zone_open_timed(record, frame, index, node))
-        return false;
-    rtt_timeline_begin(&record->timeline, &record->clock, frame);
-    return true;
+    int depth = zone_put_frame(record, frame, (uint32_t)index | RTT_FRAME_UNTIMED, node);
+    rtt_leave_quickly(record);
+    return depth;
 }
 
-/* `flags` is the top frame's tag with the expected timer taken out of it. */
-RTT_INLINE bool zone_close(struct rtt_record *record, struct rtt_frame *frame, uint64_t flags)
+void rt_timing_push(int index)
 {
-    if (flags != RTT_FRAME_UNTIMED) {
-        struct rtt_node *node = frame->node;
-        int64_t now_ns;
-        if (RTT_UNLIKELY(flags & ~RTT_FRAME_EVENT) || !zone_charge(record, node, &now_ns))
-            return false;
-        rtt_raise(&node->longest_ns, now_ns - frame->start_ns);
-        if (RTT_UNLIKELY(flags))
-            rtt_timeline_end(&record->clock, frame);
-        RTT_PUT(record->tree.current, frame->outer);
+    zone_push(index, NULL, NULL);
+}
+
+int rt_timing_push_at(int index, const rt_timing_location *where)
+{
+    return zone_push(index, where, NULL);
+}
+
+int rt_timing_scope_begin_(int index, const rt_timing_location *where, void *scope)
+{
+    return zone_push(index, where, scope);
+}
+
+static RTT_NOINLINE void zone_close_slowly(struct rtt_record *record)
+{
+    rtt_close_zone(record, &(bool){false});
+    rtt_leave(record);
+}
+
+RTT_INLINE void zone_close_timed(struct rtt_record *record, struct rtt_frame *frame,
+                                 bool with_event)
+{
+    struct rtt_node *node = frame->node;
+    int64_t now_ns;
+    if (RTT_UNLIKELY(!zone_charge(record, node, &now_ns))) {
+        zone_close_slowly(record);
+        return;
     }
+    rtt_raise(&node->longest_ns, now_ns - frame->start_ns);
+    if (with_event)
+        rtt_timeline_end(&record->clock, frame);
+    RTT_PUT(record->tree.current, frame->outer);
     record->stacks.top = frame->below;
-    return true;
+    rtt_leave_quickly(record);
 }
 
-RTT_INLINE bool zone_close_top(struct rtt_record *record)
+static RTT_NOINLINE void zone_close_otherwise(struct rtt_record *record, struct rtt_frame *frame)
 {
-    return zone_close(record, record->stacks.top, record->stacks.top->tag & ~(uint64_t)UINT32_MAX);
+    if (frame->tag >> 32 == RTT_FRAME_EVENT >> 32)
+        zone_close_timed(record, frame, true);
+    else
+        zone_close_slowly(record);
+}
+
+/* The top frame is the one to close. */
+RTT_INLINE void zone_close(struct rtt_record *record, struct rtt_frame *frame)
+{
+    uint32_t flags = frame->tag >> 32;
+    if (flags == RTT_FRAME_UNTIMED >> 32) {
+        record->stacks.top = frame->below;
+        rtt_leave_quickly(record);
+    } else if (RTT_LIKELY(flags == 0)) {
+        zone_close_timed(record, frame, false);
+    } else {
+        zone_close_otherwise(record, frame);
+    }
+}
+
+void rt_timing_pop(int index)
+{
+    struct rtt_record *record = rtt_enter_quickly();
+    if (RTT_LIKELY(record && rtt_frame_timer(record->stacks.top) == index &&
+                   record->stacks.top->below)) {
+        zone_close(record, record->stacks.top);
+        return;
+    }
+    if (record)
+        rtt_leave_quickly(record);
+    zone_pop_slowly(index);
+}
+
+void rt_timing_unwind(int depth)
+{
+    struct rtt_record *record = rtt_enter_quickly();
+    if (RTT_LIKELY(record && record->stacks.top->depth - 1 == depth && depth >= 0)) {
+        zone_close(record, record->stacks.top);
+        return;
+    }
+    if (record)
+        rtt_leave_quickly(record);
+    zone_unwind_slowly(depth);
+}
+
+void rt_timing_scope_end_(void *scope, int may_suspend)
+{
+    struct rtt_record *record = rtt_enter_quickly();
+    if (RTT_LIKELY(record && record->stacks.top->scope == scope)) {
+        zone_close(record, record->stacks.top);
+        return;
+    }
+    if (record)
+        rtt_leave_quickly(record);
+    zone_end_scope_slowly(scope, may_suspend);
 }
 
 RTT_INLINE bool zone_replace(struct rtt_record *record, int index)
@@ -217,76 +328,13 @@ RTT_INLINE bool zone_replace(struct rtt_record *record, int index)
     return true;
 }
 
-/* Opens the gate again, and passes on whether the quick way was taken. */
-RTT_INLINE bool zone_leave(struct rtt_record *record, uintptr_t address, bool is_done)
-{
-    rtt_set_gate(record, address);
-    return RTT_LIKELY(is_done);
-}
-
-/* ---- The probes ---- */
-
-void rt_timing_push(int index)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record || !zone_leave(record, address, zone_open(record, index, NULL)))
-        zone_push_slowly(index, NULL, NULL);
-}
-
-int rt_timing_push_at(int index, const rt_timing_location *where)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record || !zone_leave(record, address, zone_open(record, index, NULL)))
-        return zone_push_slowly(index, where, NULL);
-    return record->stacks.top->depth - 1;
-}
-
-int rt_timing_scope_begin_(int index, const rt_timing_location *where, void *scope)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record || !zone_leave(record, address, zone_open(record, index, scope)))
-        return zone_push_slowly(index, where, scope);
-    return 0;
-}
-
-void rt_timing_pop(int index)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record || !zone_leave(record, address,
-                               zone_close(record, record->stacks.top,
-                                          record->stacks.top->tag ^ (uint32_t)index)))
-        zone_pop_slowly(index);
-}
-
-void rt_timing_unwind(int depth)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record ||
-        !zone_leave(record, address,
-                    RTT_LIKELY(record->stacks.top->depth - 1 == depth) && zone_close_top(record)))
-        zone_unwind_slowly(depth);
-}
-
-void rt_timing_scope_end_(void *scope, int may_suspend)
-{
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record ||
-        !zone_leave(record, address,
-                    RTT_LIKELY(record->stacks.top->scope == scope) && zone_close_top(record)))
-        zone_end_scope_slowly(scope, may_suspend);
-}
-
 void rt_timing_next(int index)
 {
-    uintptr_t address = rtt_thread_address();
-    struct rtt_record *record = rtt_enter_quickly(address);
-    if (!record || !zone_leave(record, address, zone_replace(record, index)))
+    struct rtt_record *record = rtt_enter_quickly();
+    bool is_done = record && zone_replace(record, index);
+    if (RTT_LIKELY(record))
+        rtt_leave_quickly(record);
+    if (RTT_UNLIKELY(!is_done))
         zone_next_slowly(index);
 }
 
