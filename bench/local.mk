@@ -1,4 +1,4 @@
-EXTRA_PROGRAMS += bench/probes bench/probes-shared bench/accuracy bench/soak
+EXTRA_PROGRAMS += bench/probes bench/probes-shared bench/accuracy bench/soak bench/ordeal
 BENCHMARKS += bench-probes bench-accuracy bench-soak
 
 bench_probes_SOURCES = bench/probes.c bench/bench.h
@@ -8,6 +8,8 @@ bench_probes_shared_SOURCES = $(bench_probes_SOURCES)
 bench_probes_shared_LDADD = librt-timing.la
 bench_accuracy_LDADD = librt-timing.la -ldl -lm
 bench_soak_LDADD = librt-timing.la
+bench_ordeal_LDADD = librt-timing.la
+bench_ordeal_LDFLAGS = -static
 
 bench-probes: bench/probes bench/probes-shared
 	@echo 'With the static library:'; bench/probes
@@ -16,8 +18,14 @@ bench-probes: bench/probes bench/probes-shared
 bench-accuracy: bench/accuracy
 	@bench/accuracy
 
-bench-soak: bench/soak
-	@bench/soak
+SOAK_SECONDS = 60
+bench-soak: bench/soak bench/ordeal
+	@bench/soak $(SOAK_SECONDS)
+	@$(MAKE) $(AM_MAKEFLAGS) -s bench-ordeal
+
+bench-ordeal: bench/ordeal
+	@RT_TIMING_OUTPUT=bench/ordeal.json RT_TIMING_INTERVAL=20ms bench/ordeal $(SOAK_SECONDS)
+	@rm -f bench/ordeal*.json
 
 include bench/vm/local.mk
 include bench/tools/local.mk

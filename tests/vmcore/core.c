@@ -17,6 +17,5 @@ Suite *test_suite(void)
     add_scopes_tests(suite);
     add_sampling_tests(suite);
     add_hostile_tests(suite);
-    add_steps_tests(suite);
     return suite;
 }

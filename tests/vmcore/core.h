@@ -18,6 +18,5 @@ void add_live_tests(Suite *suite);
 void add_scopes_tests(Suite *suite);
 void add_sampling_tests(Suite *suite);
 void add_hostile_tests(Suite *suite);
-void add_steps_tests(Suite *suite);
 
 #endif

@@ -1,6 +1,6 @@
 # These see the library's insides, so they link it statically.
-check_PROGRAMS += tests/vmcore/core-suite tests/vmcore/no-memory
-TESTS += tests/vmcore/core-suite tests/vmcore/no-memory tests/vmcore/test_hosts.py
+check_PROGRAMS += tests/vmcore/core-suite tests/vmcore/no-memory tests/vmcore/steps
+TESTS += tests/vmcore/core-suite tests/vmcore/steps tests/vmcore/no-memory tests/vmcore/test_hosts.py
 
 CORE_FIXTURE = $(SUITE_MAIN) tests/vmcore/fixture.c tests/vmcore/fixture.h
 
@@ -17,7 +17,6 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 	tests/vmcore/schedules.c \
 	tests/vmcore/scopes.c \
 	tests/vmcore/snapshots.c \
-	tests/vmcore/steps.c \
 	tests/vmcore/stopwatches.c \
 	tests/vmcore/table.c \
 	tests/vmcore/timers.c \
@@ -25,6 +24,12 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 tests_vmcore_core_suite_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_core_suite_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_core_suite_LDFLAGS = -static
+
+# Binding at once spares it from stepping through the dynamic linker.
+tests_vmcore_steps_SOURCES = $(CORE_FIXTURE) tests/vmcore/steps.c
+tests_vmcore_steps_CPPFLAGS = $(SUITE_CPPFLAGS)
+tests_vmcore_steps_LDADD = librt-timing.la $(CHECK_LIBS)
+tests_vmcore_steps_LDFLAGS = -static -Wl,-z,now
 
 tests_vmcore_no_memory_SOURCES = $(CORE_FIXTURE) tests/vmcore/no-memory.c
 tests_vmcore_no_memory_CPPFLAGS = $(SUITE_CPPFLAGS)

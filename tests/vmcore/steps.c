@@ -1,7 +1,7 @@
 /* Single-steps each probe, and at every instruction in turn does what a host's signal handler may.
  * The account must balance each time. This uses the trap flag of x86, and would only step through a
  * sanitizer's own code, or take minutes in a build that is not optimised. */
-#include "core.h"
+#include "fixture.h"
 
 #if (defined(__x86_64__) || defined(__i386__)) && defined(__OPTIMIZE__) && \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
@@ -293,7 +293,9 @@ static struct outcome undisturbed_outcome(void)
     int ends[2];
     must(pipe(ends) == 0, "no pipe");
     if (!await_child((pid_t)syscall(SYS_fork))) {
+        long reads = fake.reads;
         scene->probe();
+        must(!scene->is_quick || fake.reads == reads, "the probe did not take its quick way");
         outcome = (struct outcome){digest(), rt_timing_depth()};
         _exit(write(ends[1], &outcome, sizeof outcome) < 0);
     }
@@ -333,17 +335,20 @@ START_TEST(a_handler_may_strike_at_any_instruction)
 }
 END_TEST
 
-void add_steps_tests(Suite *suite)
+Suite *test_suite(void)
 {
+    Suite *suite = suite_create("steps");
     tcase_add_loop_test(add_faked_case(suite, "steps"), a_handler_may_strike_at_any_instruction, 0,
                         sizeof scenes / sizeof *scenes * sizeof actions / sizeof *actions);
+    return suite;
 }
 
 #else
 
-void add_steps_tests(Suite *suite)
+/* The status by which automake knows a skipped test. */
+Suite *test_suite(void)
 {
-    (void)suite;
+    exit(77);
 }
 
 #endif

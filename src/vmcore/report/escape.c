@@ -48,11 +48,23 @@ static int escape_hide(struct rtt_sink *out, const char *bytes, int length,
     return 4 * length;
 }
 
+/* Most of any name, and nothing that a format escapes. */
+static bool escape_is_always_plain(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= '.' && c <= ':') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
 static int escape_text(struct rtt_sink *out, const char *text, const struct escape_style *style)
 {
     int characters = 0;
     int length;
     for (const char *at = text; *at; at += length) {
+        length = 1;
+        if (escape_is_always_plain(*at)) {
+            rtt_put_char(out, *at);
+            characters++;
+            continue;
+        }
         int32_t code = rtt_decode_utf8(at, &length);
         if (code == RTT_NOT_UTF8 || escape_byte_at(at) || style->hides(code, at, text)) {
             characters += escape_hide(out, at, length, style);

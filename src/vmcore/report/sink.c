@@ -1,7 +1,5 @@
 #include "report/sink.h"
 
-#include "report/number.h"
-
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
@@ -44,9 +42,16 @@ void rtt_put_bytes(struct rtt_sink *out, const void *bytes, size_t length)
     }
 }
 
+/* Most texts are a few bytes, which a loop copies sooner than strlen and memcpy can. */
 void rtt_put(struct rtt_sink *out, const char *text)
 {
-    rtt_put_bytes(out, text, strlen(text));
+    char *first = out->buffer + out->used, *to = first;
+    for (const char *end = out->buffer + sizeof out->buffer; *text && to < end;)
+        *to++ = *text++;
+    out->used += (size_t)(to - first);
+    out->written += (size_t)(to - first);
+    if (*text)
+        rtt_put_bytes(out, text, strlen(text));
 }
 
 void rtt_put_spaces(struct rtt_sink *out, int count)
@@ -57,7 +62,15 @@ void rtt_put_spaces(struct rtt_sink *out, int count)
 
 void rtt_put_integer(struct rtt_sink *out, int64_t value)
 {
-    rtt_put(out, rtt_decimal(value, 1, 0).text);
+    char digits[24], *first = digits + sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    *--first = '\0';
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        *--first = '-';
+    rtt_put(out, first);
 }
 
 void rtt_putf(struct rtt_sink *out, const char *format, ...)

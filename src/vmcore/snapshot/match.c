@@ -14,8 +14,11 @@ static bool match_has_name_of(const rt_timing_timer_stats *timer, const rt_timin
 
 static const rt_timing_def *match_cacao_namesake(const rt_timing_timer_stats *timer)
 {
+    /* Each row's name has a dot, and at least two letters before it. */
+    if (!timer->name[0] || !strchr(timer->name + 1, '.'))
+        return NULL;
     for (const rt_timing_def *row = rtt_cacao_table; row < rtt_cacao_table + RT_TIMING_N; row++)
-        if (timer->name[0] == row->name[0] && match_has_name_of(timer, row))
+        if (memcmp(timer->name, row->name, 2) == 0 && match_has_name_of(timer, row))
             return row;
     return NULL;
 }

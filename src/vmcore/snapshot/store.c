@@ -10,7 +10,7 @@ struct rtt_store_block {
     int64_t data[];
 };
 
-enum { STORE_BLOCK_BYTES = 4000, STORE_MAX_ENTRIES = 1 << 28 };
+enum { STORE_FIRST_BLOCK_BYTES = 96, STORE_BLOCK_BYTES = 4000, STORE_MAX_ENTRIES = 1 << 28 };
 
 #define STORE_SHAPE(array, count)                                                 \
     {                                                                             \
@@ -41,12 +41,13 @@ static void *store_block_alloc(struct rtt_store_block **blocks, size_t size)
     size = (size + 7) & ~(size_t)7;
     struct rtt_store_block *block = *blocks;
     if (!block || block->size - block->used < size) {
-        size_t room = size > STORE_BLOCK_BYTES ? size : STORE_BLOCK_BYTES;
-        block = calloc(1, sizeof *block + room);
+        size_t room = block ? 4 * block->size : STORE_FIRST_BLOCK_BYTES;
+        room = room < STORE_BLOCK_BYTES ? room : STORE_BLOCK_BYTES;
+        room = room > size ? room : size;
+        block = malloc(sizeof *block + room);
         if (!block)
             return NULL;
-        block->size = room;
-        block->next = *blocks;
+        *block = (struct rtt_store_block){.next = *blocks, .size = room};
         *blocks = block;
     }
     block->used += size;
@@ -73,7 +74,8 @@ static void store_free_blocks(struct rtt_store_block *block)
 
 void *rtt_store_alloc(rt_timing_snapshot *snapshot, size_t size)
 {
-    return store_block_alloc(&snapshot->store->blocks, size);
+    void *memory = store_block_alloc(&snapshot->store->blocks, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
 const char *rtt_snapshot_text(rt_timing_snapshot *snapshot, const char *text)
