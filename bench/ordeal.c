@@ -138,9 +138,7 @@ static long long check(rt_timing_snapshot *snapshot)
     require(rest_ns == 0 && timer->total_ns == 3 * timer->count, "a snapshot's consistency");
     const rt_timing_problem *problem;
     for (int i = 0; (problem = rt_timing_snapshot_problem(snapshot, i)); i++)
-        require(strcmp(problem->kind, "callbacks-skipped") == 0 ||
-                    strcmp(problem->kind, "thread-end-missed") == 0,
-                problem->message);
+        require(strcmp(problem->kind, "callbacks-skipped") == 0, problem->message);
     long long count = rt_timing_snapshot_timer(snapshot, COUNTED)->count;
     rt_timing_snapshot_free(snapshot);
     return count;

@@ -238,12 +238,13 @@ RT_TIMING_API void rt_timing_stop(int index);
 RT_TIMING_API int rt_timing_cond_start(int index);
 RT_TIMING_API void rt_timing_cond_stop(int index, int was_running);
 
-/* ---- Sampling, for work too short to time on every run. Probes. ----
+/* ---- Sampling by the host, for runs that it counts itself. Probes. ----
  *
- * The host counts the runs itself, times one now and then, and reports the rest as skipped. Counts
- * stay exact. The time is the samples' recent mean, less the cost of reading the clock, times the
- * runs; it adds to the row as a stamp does, and reports mark it as an estimate. Rare long runs (a
- * refill, a collection) would be multiplied too: drop such a sample, and time them as zones. */
+ * RT_TIMING_SAMPLED is easier and truer. Here the host times one run now and then, and reports the
+ * rest as skipped. Counts stay exact. The time is the samples' recent mean, less the cost of
+ * reading the clock, times the runs, and at most that of the zone around the samples. It adds to
+ * the row as a stamp does, and reports mark it as an estimate. Rare long runs (a refill, a
+ * collection) would be multiplied too: drop such a sample, and time them as zones. */
 RT_TIMING_API int64_t rt_timing_sample_begin(void);
 RT_TIMING_API void rt_timing_sample_end(int index, int64_t begin);
 RT_TIMING_API void rt_timing_sample_skip(int index, int64_t runs);
@@ -543,8 +544,9 @@ RT_TIMING_API int64_t rt_timing_percentile(const rt_timing_histogram *histogram,
 RT_TIMING_API int rt_timing_reset(void);
 
 /* Calls `collect` before each snapshot of the process, on the thread that takes it and never on two
- * at once, so that a host can hand over what it counts by itself. It must not take a snapshot. Up
- * to 8; NULL for `collect` removes those with that `data`. */
+ * at once, so that a host can hand over what it counts by itself. A snapshot that finds them in use
+ * for long goes without, and says so. Up to 8. NULL for `collect` removes those with that `data`,
+ * and waits for a call that is under way; it fails with EBUSY if that is stuck. */
 RT_TIMING_API int rt_timing_on_snapshot(void (*collect)(void *data), void *data);
 
 /* ---- Measuring one piece of work ---- */

@@ -58,6 +58,21 @@ START_TEST(a_coroutine_ends_its_zone_under_those_of_its_resumer)
 }
 END_TEST
 
+START_TEST(a_coroutine_that_is_left_suspended_in_a_scope_is_named)
+{
+    static int in_coroutine;
+    int on_stack = rt_timing_scope_begin_(caller, NULL, &on_stack);
+    in_coroutine = rt_timing_scope_begin_(own, NULL, &in_coroutine);
+    rt_timing_scope_end_(&on_stack, 1);
+    rt_timing_push(inner);
+    rt_timing_scope_end_(&in_coroutine, 1);
+    ck_assert_str_eq(rt_timing_innermost(), "inner");
+    look();
+    ck_assert_int_eq(problems("scope-out-of-turn"), 1);
+    ck_assert_int_eq(problems("stray-scope"), 1);
+}
+END_TEST
+
 static void recurse(int levels)
 {
     RT_TIMING_ZONE(own);
@@ -83,5 +98,6 @@ void add_scopes_tests(Suite *suite)
     tcase_add_checked_fixture(group, make_timers, NULL);
     tcase_add_loop_test(group, a_scope_that_never_began_closes_nothing, 0, 6);
     tcase_add_loop_test(group, a_coroutine_ends_its_zone_under_those_of_its_resumer, 0, 2);
+    tcase_add_test(group, a_coroutine_that_is_left_suspended_in_a_scope_is_named);
     tcase_add_test(group, scopes_past_the_depth_limit_stay_balanced);
 }

@@ -20,8 +20,12 @@ enum { TRAP_FLAG = 0x100 };
 static int outer, inner, other, off, hot, watch, added, handled, later, items, level;
 static rt_timing_fiber *fiber;
 
+/* This also ends the quick ways that were allowed below, whose counter would not see the time pass.
+ */
 static void pass(int64_t ns)
 {
+    if (rtt_own_record())
+        rtt_own_record()->clock.window_ticks = 0;
     fake.cpu_ns += ns;
     fake.wall_ns += ns;
 }
@@ -58,7 +62,6 @@ STEP(next, rt_timing_next(other))
 STEP(scope, RT_TIMING_ZONE(inner))
 STEP(disabled, rt_timing_push(off), rt_timing_pop(off))
 STEP(sampled, rt_timing_push(hot), rt_timing_pop(hot))
-STEP(warm_sampled, for (int i = 0; i < 69; i++) sampled())
 STEP(stamp, struct timespec now; rt_timing_gettime(&now); rt_timing_time_diff(&now, &now, other))
 STEP(add, rt_timing_add(added, 3, 5, 1))
 STEP(count, rt_timing_counter_add(items, 1))
@@ -75,6 +78,15 @@ STEP(spilled, spill(), push())
 STEP(timeline, rt_timing_timeline(100), warm())
 STEP(observed, rt_timing_timer_options(inner, RT_TIMING_HISTOGRAM), timeline(), push(),
      rt_timing_subject("subject"))
+
+/* Up to the beginning of a gap. */
+static void warm_sampled(void)
+{
+    for (long runs = 0, reads = -1; runs < 500 || fake.reads != reads; runs++) {
+        reads = fake.reads;
+        sampled();
+    }
+}
 
 static const struct scene {
     const char *name;

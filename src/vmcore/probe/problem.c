@@ -38,7 +38,7 @@ static const struct {
                          "RT_TIMING_ZONE, or in a coroutine with no fiber",
                          DETAIL_NONE},
     [RTT_SCOPE_OUT_OF_TURN] = {"scope-out-of-turn",
-                               "a coroutine with no fiber ended a zone that is not the innermost",
+                               "a zone ended out of turn, in a coroutine with no fiber",
                                DETAIL_TIMER},
     [RTT_CLOCK_WENT_BACK] = {"clock-stepped-back",
                              "the clock stepped back, and timing went on from there", DETAIL_NONE},

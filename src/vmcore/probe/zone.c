@@ -79,14 +79,19 @@ static RTT_NOINLINE void zone_unwind_slowly(int depth)
 
 /* The zones above a scope's own were opened inside it and left open, and end with it. But if its
  * variable is in a coroutine's state, they may be those of whoever resumed that. */
-static void zone_end_scope(struct rtt_record *record, struct rtt_frame *own, bool is_in_coroutine)
+static void zone_end_scope(struct rtt_record *record, struct rtt_frame *own, bool may_suspend,
+                           bool is_in_coroutine)
 {
-    if (is_in_coroutine && own != record->stacks.top) {
+    if (may_suspend && is_in_coroutine && own != record->stacks.top) {
         rtt_problem(RTT_SCOPE_OUT_OF_TURN, rtt_frame_timer(own));
         rtt_close_out_of_turn(record, own);
-    } else {
-        rtt_close_to_depth(record, own->depth - 1, &(bool){false});
+        return;
     }
+    for (const struct rtt_frame *inner = record->stacks.top; may_suspend && inner != own;
+         inner = inner->below)
+        if (inner->scope)
+            rtt_problem(RTT_SCOPE_OUT_OF_TURN, rtt_frame_timer(inner));
+    rtt_close_to_depth(record, own->depth - 1, &(bool){false});
 }
 
 static RTT_NOINLINE void zone_end_scope_slowly(const int *scope, bool may_suspend)
@@ -103,8 +108,8 @@ static RTT_NOINLINE void zone_end_scope_slowly(const int *scope, bool may_suspen
     if (*scope == ZONE_SCOPE_EXCESS && own->stack->excess > 0)
         rtt_close_zone(record, &(bool){false});
     else if (own->below)
-        zone_end_scope(record, own,
-                       may_suspend && (uintptr_t)scope - position > ZONE_MAX_STACK_FRAME);
+        zone_end_scope(record, own, may_suspend,
+                       (uintptr_t)scope - position > ZONE_MAX_STACK_FRAME);
     else
         rtt_problem(RTT_STRAY_SCOPE, 0);
     rtt_leave(record);
