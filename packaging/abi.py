@@ -6,7 +6,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,9 @@ Node = dict[str, Any]
 
 # Programs make arrays of these, or find them inside other structs, so they cannot grow.
 FIXED_SIZE = ("rt_timing_amount", "rt_timing_def", "rt_timing_location")
+LIBRARY_SOURCES = Path(__file__).parent.parent / "src/vmcore"
+# The private names that the header of release 0.1 compiled into programs, and today's lacks.
+OLD_HEADER = LIBRARY_SOURCES / "old-header.c"
 PUBLIC_MACRO = r"#define (RT_TIMING_\w*[A-Z0-9])(\(.*?\))? (.*)"
 
 
@@ -32,10 +34,20 @@ def members(node: Node, kind: str) -> list[Node]:
     return [member for member in node.get("inner", []) if member["kind"] == kind]
 
 
-def declarations(header: Path) -> Node:
+def declarations(source: Path) -> Node:
     tree: Node = json.loads(output("clang", "-xc", "-fsyntax-only", "-Xclang", "-ast-dump=json",
-                                   header))
+                                   f"-I{LIBRARY_SOURCES}", source))
     return tree
+
+
+def old_declarations() -> Node:
+    """Less what it includes, which would hide a change in the header that is being checked."""
+    def is_old(node: Node) -> bool:
+        names = [each.get("name", "") for each in [node, *members(node, "EnumConstantDecl")]]
+        return any(is_ours(name) and name.endswith("_") and name in words for name in names)
+
+    words = set(re.findall(r"\w+", OLD_HEADER.read_text()))
+    return {"inner": list(filter(is_old, declarations(OLD_HEADER)["inner"]))}
 
 
 def signatures(tree: Node) -> Iterator[str]:
@@ -71,14 +83,13 @@ def macros(header: Path) -> Iterator[tuple[str, str]]:
                 yield f"constant {name}:", name
 
 
-def evaluate(header: Path, facts: list[tuple[str, str]]) -> list[str]:
-    prints = "".join(f'printf("{words} %lld\\n", (long long)({expression}));\n'
-                     for words, expression in facts)
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder, "facts")
-        output("clang", "-xc", "-include", header, "-o", program, "-",
-               source=f"int main(void) {{ {prints} }}")
-        return output(program).splitlines()
+def evaluate(source: Path, facts: list[tuple[str, str]]) -> list[str]:
+    values = ", ".join(expression for _, expression in facts)
+    code = output("clang", "-xc", "-S", "-emit-llvm", f"-I{LIBRARY_SOURCES}", "-include", source,
+                  "-o", "-", "-", source=f"const long long facts[] = {{{values}}};")
+    (line,) = re.findall(r"^@facts = .*", code, re.M)
+    return [f"{words} {value}"
+            for (words, _), value in zip(facts, re.findall(r"i64 (-?\d+)", line), strict=True)]
 
 
 def exports(library: Path) -> Iterator[str]:
@@ -90,17 +101,18 @@ def exports(library: Path) -> Iterator[str]:
 
 
 def describe(header: Path, library: Path) -> set[str]:
-    tree = declarations(header)
-    return {*signatures(tree), *exports(library),
-            *evaluate(header, [*numbers(tree), *macros(header)])}
+    tree, old = declarations(header), old_declarations()
+    return {*signatures(tree), *signatures(old), *exports(library),
+            *evaluate(header, [*numbers(tree), *macros(header)]),
+            *evaluate(OLD_HEADER, list(numbers(old)))}
 
 
-def complaints(facts: set[str], recorded: set[str], header: Path) -> list[str]:
+def complaints(facts: set[str], recorded: set[str]) -> list[str]:
     def named(kind: str) -> set[str]:
         return {re.split(r"[ :@]", fact)[1] for fact in facts if fact.startswith(kind)}
 
     declared, exported = named("function "), named("symbol ")
-    declared |= set(re.findall(r"(\w+)@gottpoff", header.read_text()))  # by inline assembly
+    declared |= {node["name"] for node in members(old_declarations(), "VarDecl")}
     return sorted([f"removed or changed: {fact}" for fact in recorded - facts]
                   + [f"exported but not in the header: {name}" for name in exported - declared]
                   + [f"in the header but not exported: {name}" for name in declared - exported])
@@ -120,7 +132,7 @@ def main() -> int:
     recorded = set(arguments.baseline.read_text().splitlines())
     for fact in sorted(facts - recorded):
         print(f"new, for `make abi-baseline` to record: {fact}")
-    faults = complaints(facts, recorded, arguments.header)
+    faults = complaints(facts, recorded)
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0
