@@ -1,6 +1,7 @@
 AC_DEFUN([RT_CHECK_LIBRARY], [
   AC_SUBST([RT_DEFINES])
   RT_CHECK_PLATFORM
+  RT_CHECK_MINIMAL
   RT_CHECK_LINKING
 ])
 
@@ -16,6 +17,15 @@ AC_DEFUN([RT_CHECK_PLATFORM], [
     [$rt_host_platform], [],
     [linux], [AC_MSG_ERROR([--with-platform=linux needs Linux, but the host is $host_os])],
     [AC_MSG_ERROR([--with-platform takes linux or posix, not "$with_platform"])])
+])
+
+AC_DEFUN([RT_CHECK_MINIMAL], [
+  AC_ARG_ENABLE([minimal],
+    [AS_HELP_STRING([--enable-minimal],
+      [build only a small library: probes, snapshots, and the formats table, tree and json])])
+  AS_IF([test "$enable_minimal" = yes],
+    [RT_DEFINES="$RT_DEFINES -DRT_TIMING_MINIMAL" rt_library=minimal], [rt_library=yes])
+  AM_CONDITIONAL([MINIMAL], [test "$enable_minimal" = yes])
 ])
 
 AC_DEFUN([RT_CHECK_LINKING], [

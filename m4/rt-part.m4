@@ -11,7 +11,8 @@ AC_DEFUN([RT_PART], [
   if test "$rt_wanted" = no; then
     rt_state="left out (--enable-$1 builds it)"
   else
-    :
+    m4_if([$1], [tests], [:],
+      [AS_IF([test "$enable_minimal" = yes], [RT_MISSING([the full library])])])
     $4
     if test -z "$rt_missing"; then
       rt_build_$2=yes
@@ -36,7 +37,7 @@ AC_DEFUN([RT_NEED_MODULE], [PKG_CHECK_MODULES([$1], [$2], [], [RT_MISSING([the $
 AC_DEFUN([RT_SUMMARY], [
   AS_ECHO(["
 $PACKAGE_STRING, to be installed in $prefix
-  librt-timing: yes, on the $RT_PLATFORM layer
+  librt-timing: $rt_library, on the $RT_PLATFORM layer
   probes in rtvm: $enable_rt_timing$rt_summary
 "])
 ])

@@ -21,7 +21,8 @@ CFLAGS ?= -O2 -g
 
 all: $(BUILD)/librt-timing.a $(BUILD)/$(soname)
 
-$(BUILD)/rt-timing.c: $(wildcard $(addprefix $(top)/src/vmcore/,*.[ch] */*.[ch] report/page/*))
+$(BUILD)/rt-timing.c: $(wildcard $(addprefix $(top)/src/vmcore/,*.[ch] */*.[ch] report/page/*)) \
+		$(wildcard $(top)/packaging/two-file*)
 	sh $(top)/packaging/two-file.sh $(BUILD)
 
 $(BUILD)/rt-timing.o: $(BUILD)/rt-timing.c

@@ -35,7 +35,7 @@ check-library: librt-timing.la $(filter rt-timing-tracy.la,$(pkglib_LTLIBRARIES)
 .PHONY: two-file abi-baseline check-library
 
 EXTRA_DIST += packaging/rt-timing.map packaging/library.mk packaging/two-file.sh \
-	packaging/two-file.awk packaging/abi.py packaging/abi.txt \
+	packaging/two-file.awk packaging/two-file-head.h packaging/abi.py packaging/abi.txt \
 	packaging/rt-timing-config.cmake.in packaging/rt-timing-config-version.cmake.in
 
 # automake leaves a manual page out of the tarball when its part is not configured.

@@ -5,10 +5,32 @@ out=${1:?usage: two-file.sh FOLDER}
 top=$(cd "$(dirname "$0")/.." && pwd)
 version=$(sed -n 's/^AC_INIT([^,]*, *\[\([^]]*\)\].*/\1/p' "$top/configure.ac")
 
+# This alone says what the minimal build has: configure --enable-minimal compiles the joined file
+# too. It need not list a file that nothing there calls, since the compiler drops those.
+is_in_minimal() {
+    case $1 in
+    report/report.c | report/table.c | report/tree.c | report/json.c) ;;
+    report/details.c | report/escape.c | report/figures.c | report/notes.c) ;;
+    report/number.c | report/outline.c | report/sink.c | report/words.c) ;;
+    report/* | output/* | backend/* | probe/dispatch.c | probe/timeline.c) false ;;
+    platform/*-output.c | platform/*-modules.c) false ;;
+    snapshot/history.c | snapshot/worst-runs.c) false ;;
+    esac
+}
+
 # The profilers' back ends are left out, since each needs its maker's header.
 sources() {
-    find . -name '*.c' ! -path './backend/*' ! -name page-text.c | LC_ALL=C sort
-    echo ./backend/builtin.c
+    find . -name '*.c' ! -path './backend/*' ! -name page-text.c ! -name minimal.c |
+        sed 's|^\./||' | LC_ALL=C sort
+    echo backend/builtin.c
+}
+
+# A header is copied only once, so what both builds have comes first.
+parts() {
+    for file in $(sources); do ! is_in_minimal "$file" || echo "$file"; done
+    sed -n 's/^#include "\(.*\)"/\1/p' minimal.c
+    printf '%s\n' '#ifdef RT_TIMING_MINIMAL' minimal.c '#else'
+    for file in $(sources); do is_in_minimal "$file" || echo "$file"; done
 }
 
 # The HTML report's style and scripts, in the order of PAGE_FILES.
@@ -19,9 +41,10 @@ page_text() {
 mkdir -p "$out"
 (
     cd "$top/src/vmcore"
-    sources | awk -v version="$version" -v licence="$top/LICENSE" -f "$top/packaging/two-file.awk"
+    parts | awk -v version="$version" -v licence="$top/LICENSE" \
+        -v head="$top/packaging/two-file-head.h" -f "$top/packaging/two-file.awk"
     page_text
-    echo '#pragma GCC visibility pop'
+    printf '%s\n' '#endif' '#pragma GCC visibility pop'
 ) >"$out/rt-timing.c.new"
 cat "$top/src/vmcore/rt-timing.h" >"$out/rt-timing.h"
 mv -f "$out/rt-timing.c.new" "$out/rt-timing.c"

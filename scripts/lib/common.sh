@@ -45,7 +45,9 @@ need_packages() {
 }
 
 generate_configure() {
-    [[ -x $top/configure && -f $top/Makefile.in ]] || autoreconf --install "$top"
+    [[ -x $top/configure && -f $top/Makefile.in &&
+        -z $(find "$top"/{configure.ac,m4/rt-*} -newer "$top/Makefile.in") ]] ||
+        autoreconf --install "$top"
 }
 
 # build_in FOLDER [CONFIGURE-ARGUMENT...]: configures when the arguments changed, then builds.

@@ -34,6 +34,11 @@ need_conda_packages() {
     micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:3}"
 }
 
+has_assertions() {
+    [[ -f $1 ]] || fail "there is no $1"
+    grep -qa 'assertion failed' "$1"
+}
+
 fail() {
     echo "${0##*/}: $1" >&2
     exit 1

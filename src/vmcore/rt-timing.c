@@ -14,6 +14,8 @@ static int print_for_host(struct rtt_shield *shield, const rt_timing_snapshot *s
 {
     if (!snapshot || !file || !format)
         return EINVAL;
+    if (!format->write)
+        return ENOTSUP;
     int error = rtt_report_write_shielded(shield, snapshot, file, format, NULL);
     if (error)
         rtt_problem(RTT_WRITE_FAILED, error);

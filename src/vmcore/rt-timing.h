@@ -31,9 +31,12 @@ extern "C" {
 #endif
 
 /* A probe is called through the GOT where the compiler can: the PLT's jump is a measurable cost. */
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && __GNUC__ >= 6
+#ifdef __has_attribute
+#if __has_attribute(noplt)
 #define RT_TIMING_PROBE RT_TIMING_API __attribute__((noplt))
-#else
+#endif
+#endif
+#ifndef RT_TIMING_PROBE
 #define RT_TIMING_PROBE RT_TIMING_API
 #endif
 
@@ -174,6 +177,18 @@ enum { RT_TIMING_CACAO_TABLE(RT_TIMING_ENUM) RT_TIMING_FIRST_OWN };
 RT_TIMING_API void rt_timing_print_time_stats(FILE *file);
 
 /* ---- Stamps: they add to a row's total and count, never to its self time ---- */
+
+/* Where a host may choose the size of time_t, its calls name the size that it chose. */
+#if defined(__TIMESIZE) && __TIMESIZE == 32
+#ifdef __USE_TIME_BITS64
+#define RT_TIMING_FOR_TIME_T_(name) name##_time64_
+#else
+#define RT_TIMING_FOR_TIME_T_(name) name##_time32_
+#endif
+#define rt_timing_gettime RT_TIMING_FOR_TIME_T_(rt_timing_gettime)
+#define rt_timing_diff_usec RT_TIMING_FOR_TIME_T_(rt_timing_diff_usec)
+#define rt_timing_time_diff RT_TIMING_FOR_TIME_T_(rt_timing_time_diff)
+#endif
 
 /* Probe. The calling thread's CPU time, on the scale of CLOCK_THREAD_CPUTIME_ID. */
 RT_TIMING_PROBE void rt_timing_gettime(struct timespec *ts);

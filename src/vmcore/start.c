@@ -68,6 +68,8 @@ static void start_read_settings(void)
     start_read_columns(rtt_setting("RT_TIMING_COLUMNS"));
     if (start_read_amount("RT_TIMING_STRICT", 1, "1 or 0"))
         rt_timing_strict(1);
+    if (RTT_MINIMAL)
+        return;
     int64_t events = start_read_amount("RT_TIMING_TIMELINE", 1, "on, off or a number of events");
     /* People write 1 for "on". */
     int error = events ? rtt_timeline_open(events == 1 ? RTT_DEFAULT_TIMELINE_EVENTS : events) : 0;

@@ -4,6 +4,12 @@
 
 #include "rt-timing.h"
 
-extern const rt_timing_def rtt_cacao_table[RT_TIMING_N];
+/* Pointers would take more room than the texts, since each needs a relocation. */
+struct rtt_cacao_row {
+    char name[20], label[46];
+    short total;
+};
+
+extern const struct rtt_cacao_row rtt_cacao_table[RT_TIMING_N];
 
 #endif

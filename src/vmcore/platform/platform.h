@@ -29,9 +29,17 @@
 
 #define RTT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RTT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define RTT_INLINE static inline __attribute__((always_inline, unused))
 #define RTT_NOINLINE __attribute__((noinline))
 #define RTT_COLD __attribute__((cold))
+
+/* The first is for a function that must run in its caller's frame. The second is for speed, and the
+ * minimal build leaves it to the compiler. */
+#define RTT_IN_CALLER static inline __attribute__((always_inline, unused))
+#if RTT_MINIMAL
+#define RTT_INLINE static inline __attribute__((unused))
+#else
+#define RTT_INLINE RTT_IN_CALLER
+#endif
 
 /* Spares the probes of the shared library a look-up in the GOT. */
 #define RTT_LOCAL __attribute__((visibility("hidden")))
@@ -63,7 +71,7 @@ const char *rtt_trusted_counter(void);
 
 /* Of the function that these are inlined into: where on the stack it was called from, and the
  * address that it returns to. The stack grows down. */
-RTT_INLINE uintptr_t rtt_stack_position(void)
+RTT_IN_CALLER uintptr_t rtt_stack_position(void)
 {
     return (uintptr_t)__builtin_dwarf_cfa();
 }

@@ -22,7 +22,7 @@ RTT_INLINE void rtt_set_gate(struct rtt_record *record, uintptr_t gate)
 }
 
 /* The record, now busy, if its gate is open; or NULL. */
-RTT_INLINE struct rtt_record *rtt_enter_quickly(void)
+RTT_IN_CALLER struct rtt_record *rtt_enter_quickly(void)
 {
     uintptr_t address = rtt_thread_address();
     struct rtt_record *record = RTT_PEEK(rtt_thread_slots[rtt_first_slot(address)]);
@@ -48,7 +48,7 @@ enum rtt_evidence {
 struct rtt_record *rtt_enter_from(uintptr_t position, enum rtt_evidence evidence);
 
 /* The calling thread's record, now busy, or NULL if the probe has been counted as dropped. */
-RTT_INLINE struct rtt_record *rtt_enter(void)
+RTT_IN_CALLER struct rtt_record *rtt_enter(void)
 {
     return rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
 }

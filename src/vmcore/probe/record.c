@@ -44,7 +44,7 @@ bool rtt_clear_record(struct rtt_record *record)
     record->clock = (struct rtt_clock){0};
     record->account = (struct rtt_account){0};
     record->rows = (struct rtt_rows){0};
-    record->counters = (struct rtt_counter_sums){0};
+    record->counters = (struct rtt_counter_sums){{NULL}};
     record->timeline = (struct rtt_timeline_cursor){0};
     record->meters = NULL;
     RTT_PUT(record->tasks, NULL);

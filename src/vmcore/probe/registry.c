@@ -185,8 +185,13 @@ static void registry_publish(int base, int count)
 
 void rtt_add_cacao_table(void)
 {
+    static rt_timing_def table[RT_TIMING_N];
+    for (int row = 0; row < RT_TIMING_N; row++) {
+        const struct rtt_cacao_row *from = &rtt_cacao_table[row];
+        table[row] = (rt_timing_def){from->name, from->label, from->total};
+    }
     for (int row = 0; row < RT_TIMING_N; row++)
-        registry_fill(0, rtt_cacao_table, RT_TIMING_N, row);
+        registry_fill(0, table, RT_TIMING_N, row);
     registry_publish(0, RT_TIMING_N);
 }
 

@@ -192,7 +192,7 @@ int rt_timing_enable(const char *subsystems)
 
 int rt_timing_send(const char *subsystems)
 {
-    return selection_set(subsystems, RTT_SWITCH_SENT, __func__);
+    return RTT_MINIMAL ? rtt_fail(ENOTSUP) : selection_set(subsystems, RTT_SWITCH_SENT, __func__);
 }
 
 void rtt_read_selection_settings(void)
@@ -200,6 +200,8 @@ void rtt_read_selection_settings(void)
     static const char *const settings[RTT_SWITCHES] = {"RT_TIMING_SUBSYSTEMS", "RT_TIMING_SEND",
                                                        "RT_TIMING_SAMPLE"};
     for (int target = 0; target < RTT_SWITCHES; target++) {
+        if (RTT_MINIMAL && target == RTT_SWITCH_SENT)
+            continue;
         const char *setting = settings[target], *list = rtt_setting(setting);
         char not_yet_known[RTT_SELECTION_MESSAGE_BYTES] = "";
         int error = list ? selection_parse(list, target, setting, setting, not_yet_known) : 0;

@@ -21,7 +21,7 @@ static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
     return now_ns < 0 ? 0 : now_ns;
 }
 
-RTT_INLINE bool stamp_quickly(const void *caller, int64_t *now_ns)
+RTT_IN_CALLER bool stamp_quickly(const void *caller, int64_t *now_ns)
 {
     struct rtt_record *record = rtt_enter_quickly();
     if (!record)
@@ -123,3 +123,18 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
     if (RTT_UNLIKELY(!row))
         stamp_add_slowly(index, interval_ns);
 }
+
+/* Programs from before the names told the size of time_t get the library's own size, as they did.
+ */
+#ifdef RT_TIMING_FOR_TIME_T_
+#undef rt_timing_gettime
+#undef rt_timing_diff_usec
+#undef rt_timing_time_diff
+
+#define STAMP_TEXT(name) #name
+#define STAMP_ALIAS(old, name) \
+    RT_TIMING_API __typeof__(name) old __attribute__((alias(STAMP_TEXT(name))))
+STAMP_ALIAS(rt_timing_gettime, RT_TIMING_FOR_TIME_T_(rt_timing_gettime));
+STAMP_ALIAS(rt_timing_diff_usec, RT_TIMING_FOR_TIME_T_(rt_timing_diff_usec));
+STAMP_ALIAS(rt_timing_time_diff, RT_TIMING_FOR_TIME_T_(rt_timing_time_diff));
+#endif

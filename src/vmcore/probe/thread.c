@@ -67,7 +67,7 @@ void rtt_refresh_thread_name(struct rtt_record *record)
 {
     if (record->owner.is_named_by_host)
         return;
-    char name[16];
+    char name[8 * RTT_NAME_CELLS];
     rtt_system_thread_name(name);
     thread_set_name(record, name);
 }

@@ -52,8 +52,8 @@ int rtt_timeline_open(int64_t events);
 
 RTT_INLINE bool rtt_timeline_has_room(const struct rtt_timeline_cursor *cursor)
 {
-    return RTT_LIKELY((uintptr_t)cursor->next < (uintptr_t)cursor->end && cursor->track &&
-                      cursor->era == RTT_GET(rtt_timeline_era));
+    return !RTT_MINIMAL && RTT_LIKELY((uintptr_t)cursor->next < (uintptr_t)cursor->end &&
+                                      cursor->track && cursor->era == RTT_GET(rtt_timeline_era));
 }
 
 /* Gets a slot and a track ready, or counts an event as dropped. */
@@ -76,7 +76,7 @@ RTT_INLINE void rtt_timeline_begin(struct rtt_timeline_cursor *cursor,
 
 RTT_INLINE void rtt_timeline_end(const struct rtt_clock *clock, const struct rtt_frame *frame)
 {
-    if (RTT_UNLIKELY(frame->event_era != RTT_GET(rtt_timeline_era)))
+    if (RTT_MINIMAL || RTT_UNLIKELY(frame->event_era != RTT_GET(rtt_timeline_era)))
         return;
     int64_t now_ns = RTT_GET(clock->last_ns);
     RTT_PUT(frame->event->cells[RTT_SLOT_VALUE], now_ns - frame->start_ns);

@@ -1,4 +1,5 @@
 /* "json": the stored format, which holds the whole snapshot. One entry of a list to a line. */
+#include "platform/platform.h"
 #include "report/figures.h"
 
 typedef void json_entry_writer(struct rtt_sink *out, const rt_timing_snapshot *snapshot, int i);
@@ -402,9 +403,11 @@ void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
     json_list_field(report, "threads", snapshot->thread_count, json_put_thread);
     json_list_field(report, "tasks", snapshot->task_count, json_put_task);
     json_list_field(report, "problems", snapshot->problem_count, json_put_problem);
-    json_list_field(report, "worst", snapshot->worst_run_count, json_put_worst_run);
-    json_list_field(report, "history", snapshot->span_count, json_put_span);
-    if (with_timeline && snapshot->has_timeline)
+    if (!RTT_MINIMAL) {
+        json_list_field(report, "worst", snapshot->worst_run_count, json_put_worst_run);
+        json_list_field(report, "history", snapshot->span_count, json_put_span);
+    }
+    if (!RTT_MINIMAL && with_timeline && snapshot->has_timeline)
         json_timeline_field(report);
     else
         rtt_put(out, ",\n \"timeline\": null");

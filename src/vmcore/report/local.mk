@@ -25,7 +25,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/report/tree.c \
 	src/vmcore/report/words.c \
 	src/vmcore/report/worst.c
-nodist_librt_timing_la_SOURCES = src/vmcore/report/page-text.c
+nodist_librt_timing_la_SOURCES += src/vmcore/report/page-text.c
 
 # The style, then the scripts, each after those that it imports.
 PAGE_FILES = \

@@ -7,28 +7,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The minimal build knows the other formats only by name. */
+#if RTT_MINIMAL
+#define REPORT_OPTIONAL(...) .write = NULL
+#else
+#define REPORT_OPTIONAL(...) __VA_ARGS__
+#endif
+
 const struct rtt_format rtt_formats[] = {
     {.name = "table", .extensions = ".table .txt .log ", .write = rtt_write_table},
     {.name = "tree", .extensions = ".tree ", .write = rtt_write_tree},
-    {.name = "flat", .extensions = ".flat ", .write = rtt_write_flat},
+    {.name = "flat", REPORT_OPTIONAL(.extensions = ".flat ", .write = rtt_write_flat)},
     {.name = "json", .extensions = ".json ", .write = rtt_write_json},
-    {.name = "csv", .extensions = ".csv ", .write = rtt_write_csv},
-    {.name = "folded", .extensions = ".folded .collapsed ", .write = rtt_write_folded},
+    {.name = "csv", REPORT_OPTIONAL(.extensions = ".csv ", .write = rtt_write_csv)},
+    {.name = "folded",
+     REPORT_OPTIONAL(.extensions = ".folded .collapsed ", .write = rtt_write_folded)},
     {.name = "pprof",
-     .extensions = ".pprof .pb.gz .pprof.gz .pb .prof ",
-     .is_binary = true,
-     .write = rtt_write_pprof},
-    {.name = "prometheus", .extensions = ".prom .prometheus ", .write = rtt_write_prometheus},
+     REPORT_OPTIONAL(.extensions = ".pprof .pb.gz .pprof.gz .pb .prof ", .is_binary = true,
+                     .write = rtt_write_pprof)},
+    {.name = "prometheus",
+     REPORT_OPTIONAL(.extensions = ".prom .prometheus ", .write = rtt_write_prometheus)},
     {.name = "trace",
-     .extensions = ".trace .trace.json ",
-     .wants_timeline = true,
-     .write = rtt_write_trace},
-    {.name = "html", .extensions = ".html .htm ", .write = rtt_write_html},
-    {.name = "tasks", .extensions = ".tasks ", .write = rtt_write_tasks},
-    {.name = "summary", .extensions = ".summary ", .write = rtt_write_summary},
-    {.name = "long", .extensions = ".long ", .write = rtt_write_long},
-    {.name = "overview", .extensions = ".overview ", .write = rtt_write_overview},
-    {.name = "worst", .extensions = ".worst ", .write = rtt_write_worst},
+     REPORT_OPTIONAL(.extensions = ".trace .trace.json ", .wants_timeline = true,
+                     .write = rtt_write_trace)},
+    {.name = "html", REPORT_OPTIONAL(.extensions = ".html .htm ", .write = rtt_write_html)},
+    {.name = "tasks", REPORT_OPTIONAL(.extensions = ".tasks ", .write = rtt_write_tasks)},
+    {.name = "summary", REPORT_OPTIONAL(.extensions = ".summary ", .write = rtt_write_summary)},
+    {.name = "long", REPORT_OPTIONAL(.extensions = ".long ", .write = rtt_write_long)},
+    {.name = "overview", REPORT_OPTIONAL(.extensions = ".overview ", .write = rtt_write_overview)},
+    {.name = "worst", REPORT_OPTIONAL(.extensions = ".worst ", .write = rtt_write_worst)},
     {.name = NULL},
 };
 

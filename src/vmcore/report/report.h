@@ -33,7 +33,7 @@ struct rtt_format {
     const char *extensions; /* lower case, each with its first dot and followed by a space */
     bool is_binary;
     bool wants_timeline;
-    void (*write)(struct rtt_report *report);
+    void (*write)(struct rtt_report *report); /* NULL if the minimal build leaves it out */
 };
 
 /* Ends with an entry whose name is NULL. */

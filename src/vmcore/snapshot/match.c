@@ -5,19 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool match_has_name_of(const rt_timing_timer_stats *timer, const rt_timing_def *row)
+static bool match_has_name_of(const rt_timing_timer_stats *timer, const struct rtt_cacao_row *row)
 {
     size_t length = strlen(row->name);
     return strncmp(timer->name, row->name, length) == 0 &&
            (timer->name[length] == '\0' || strcmp(timer->name + length, "#2") == 0);
 }
 
-static const rt_timing_def *match_cacao_namesake(const rt_timing_timer_stats *timer)
+static const struct rtt_cacao_row *match_cacao_namesake(const rt_timing_timer_stats *timer)
 {
     /* Each row's name has a dot, and at least two letters before it. */
     if (!timer->name[0] || !strchr(timer->name + 1, '.'))
         return NULL;
-    for (const rt_timing_def *row = rtt_cacao_table; row < rtt_cacao_table + RT_TIMING_N; row++)
+    for (const struct rtt_cacao_row *row = rtt_cacao_table; row < rtt_cacao_table + RT_TIMING_N;
+         row++)
         if (memcmp(timer->name, row->name, 2) == 0 && match_has_name_of(timer, row))
             return row;
     return NULL;
@@ -25,13 +26,13 @@ static const rt_timing_def *match_cacao_namesake(const rt_timing_timer_stats *ti
 
 bool rtt_is_cacao_row(const rt_timing_timer_stats *timer)
 {
-    const rt_timing_def *row = match_cacao_namesake(timer);
+    const struct rtt_cacao_row *row = match_cacao_namesake(timer);
     return row && !(timer->options & RTT_OWN_LOOKALIKE) && strcmp(timer->label, row->label) == 0;
 }
 
 static int match_timer(const rt_timing_timer_stats *timer, const rt_timing_snapshot *in)
 {
-    const rt_timing_def *row = match_cacao_namesake(timer);
+    const struct rtt_cacao_row *row = match_cacao_namesake(timer);
     if (!row)
         return rtt_store_find(in, RTT_LIST_TIMERS, rtt_named_key(timer->name));
     char suffixed[64];

@@ -1,3 +1,4 @@
+#include "platform/platform.h"
 #include "snapshot/store.h"
 
 #include <errno.h>
@@ -265,6 +266,8 @@ static bool merge_problems(rt_timing_snapshot *into, const rt_timing_snapshot *f
 bool rtt_merge_timeline(rt_timing_snapshot *into, const rt_timing_snapshot *from, const int *timers,
                         int64_t since_ns)
 {
+    if (RTT_MINIMAL)
+        return true;
     into->has_timeline |= from->has_timeline;
     into->dropped_events = rtt_figure_sum(into->dropped_events, from->dropped_events);
     int first_track = into->track_count;

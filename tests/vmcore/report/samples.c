@@ -179,7 +179,7 @@ static rt_timing_snapshot *sample_cacao(void)
 {
     rt_timing_snapshot *snapshot = rtt_snapshot_new();
     for (int i = 0; i < RT_TIMING_N; i++) {
-        const rt_timing_def *row = &rtt_cacao_table[i];
+        const struct rtt_cacao_row *row = &rtt_cacao_table[i];
         sample_row(snapshot, row->name, row->label, row->total,
                    strstr(row->name, ".total") ? 1000 * MS : (i + 1) * MS);
     }

@@ -18,8 +18,8 @@ enum { NEVER_SEEN = -1 };
 
 static volatile int sink;
 
-/* The posix layer can name only exported functions. */
-#ifdef RT_TIMING_POSIX
+/* The posix layer and the minimal build can name only exported functions. */
+#if defined(RT_TIMING_POSIX) || defined(RT_TIMING_MINIMAL)
 #define JOB_LINKAGE
 #else
 #define JOB_LINKAGE static
