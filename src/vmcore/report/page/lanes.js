@@ -224,12 +224,12 @@ export function gaugeLane(scene, gauge) {
     scene.columns.map(() => 1),
   );
   /** @param {Range} range */
-  const levelAt = ({ end, to }) =>
+  const levelAt = ({ from, to, end }) =>
     element(
       "span",
       "key",
       element("b", "", amount(gauge.unit, levels[end - 1])),
-      ` at ${moment(to, to - report.history[end - 1].start_ns)}`,
+      ` at ${moment(to, to - from)}`,
     );
   const top = element(
     "span",

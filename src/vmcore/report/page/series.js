@@ -34,6 +34,9 @@ export class Series {
   constructor(report) {
     this.report = report;
     this.entries = entriesOf(report);
+    this.sampledZones = new Set(
+      report.tree.filter((node) => node.estimated_ns).map((node) => node.timer),
+    );
     this.timers = report.timers.filter(({ name }) => this.entries.has(name));
     this.rowsOf = groupBy(
       this.timers.filter(({ parent }) => parent !== null),
@@ -51,11 +54,14 @@ export class Series {
   band(title, colour, timers, figure) {
     const { length } = this.report.history;
     const times = new Float64Array(length);
-    const errors = new Float64Array(timers.some((timer) => timer.estimated_ns) ? length : 0);
-    for (const { name } of timers) {
-      for (const entry of this.entries.get(name) ?? []) {
+    // Only a sampled zone's estimate is in its self time; that of the sampling calls is not.
+    const isEstimate = (/** @type {Timer} */ { name, estimated_ns }) =>
+      figure === "self_ns" ? this.sampledZones.has(name) : estimated_ns;
+    const errors = new Float64Array(timers.some(isEstimate) ? length : 0);
+    for (const timer of timers) {
+      for (const entry of this.entries.get(timer.name) ?? []) {
         times[entry.at] += entry[figure] ?? NaN;
-        if (entry.estimated_ns) errors[entry.at] += entry.error_ns ?? NaN;
+        if (entry.estimated_ns && isEstimate(timer)) errors[entry.at] += entry.error_ns ?? NaN;
       }
     }
     return { title, colour, times, errors };

@@ -70,6 +70,7 @@
  * @property {string | null} program
  * @property {{elapsed_ns: Figure, cpu_ns: Figure, threads: Figure, processes: Figure}} totals
  * @property {Timer[]} timers
+ * @property {{timer: string | null, estimated_ns?: Figure}[]} tree
  * @property {Counter[]} counters
  * @property {Figure} length_ns
  * @property {WorstRun[]} worst

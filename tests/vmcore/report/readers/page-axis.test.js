@@ -294,6 +294,17 @@ pageTest("a span's estimate has that span's error", ["flight"], async (page) => 
   );
 });
 
+const withSamples = { estimated_ns: S, error_ns: S / 10 };
+
+pageTest(
+  "samples that are in no self time leave its band exact",
+  {
+    timers: [timer("new", 1, 2, withSamples)],
+    history: [span(0, 2, { new: { ...ran(1, 2), ...withSamples } })],
+  },
+  async (page) => assert.deepEqual(await keysOf(page), ["new 1.00 s"]),
+);
+
 // A month in 512 spans, of which the last 256 are a second each, with 64 timers in every span.
 function month() {
   const names = Array.from({ length: 64 }, (_, at) => (at ? `part${at}.run` : "__proto__"));
