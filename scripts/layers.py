@@ -14,7 +14,7 @@ TOP = "."
 # What each folder of the library may include, beside itself and the public header.
 BASE = {"base", "platform"}
 BELOW_OUTPUT = {"collect", "report", "snapshot", "probe", "clock", *BASE}
-RIGHTS = {
+RIGHTS: dict[str, set[str]] = {
     "platform": set(),
     "base": {"platform"},
     "clock": BASE,
@@ -87,7 +87,7 @@ class Source:
 
     def may_include(self, header: Path) -> bool:
         if self.part != LIBRARY:
-            return bool({PUBLIC, *OUTSIDE_RIGHTS.get(self.part, ())}
+            return bool({PUBLIC, *OUTSIDE_RIGHTS.get(self.part, set())}
                         & {str(header), folder_of(header)})
         if str(self.name) == PUBLIC:
             return False
