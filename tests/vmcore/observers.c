@@ -168,6 +168,45 @@ static uint64_t probe_from_back_end(void *data, const rt_timing_zone_info *zone)
     return 0;
 }
 
+/* These end in a jump to the probe, so it stands as near to the outer one as any can. */
+static void probe_from_end(void *data, int index, uint64_t token)
+{
+    (void)data, (void)token;
+    rt_timing_push(index);
+}
+
+static void probe_from_counter(void *data, int counter, const char *name, enum rt_timing_unit unit,
+                               int64_t value)
+{
+    (void)data, (void)counter, (void)name, (void)unit, (void)value;
+    rt_timing_push(RT_TIMING_2);
+}
+
+static void probe_from_switch(void *data, uint64_t id, const char *name)
+{
+    (void)data, (void)id, (void)name;
+    rt_timing_push(RT_TIMING_2);
+}
+
+START_TEST(no_callback_is_taken_for_a_jump)
+{
+    const rt_timing_backend backend = {.size = sizeof backend,
+                                       .zone_end = probe_from_end,
+                                       .counter = probe_from_counter,
+                                       .fiber_switch = probe_from_switch};
+    rt_timing_attach(&backend);
+    zone_for(RT_TIMING_1, 1);
+    rt_timing_counter_add(rt_timing_counter("items", RT_TIMING_COUNT), 1);
+    rt_timing_gauge_set(rt_timing_gauge("level", RT_TIMING_COUNT), 1);
+    rt_timing_fiber *fiber = rt_timing_fiber_new("fiber");
+    rt_timing_fiber_switch(fiber);
+    rt_timing_fiber_free(fiber);
+    look();
+    ck_assert_int_eq(problems("probe-dropped"), 5);
+    ck_assert_int_eq(rt_timing_depth(), 0);
+}
+END_TEST
+
 START_TEST(a_probe_inside_a_probe_is_dropped)
 {
     const rt_timing_backend backend = {.size = sizeof backend, .zone_begin = probe_from_back_end};
@@ -190,5 +229,6 @@ void add_observers_tests(Suite *suite)
     tcase_add_test(group, the_timeline_has_tracks_texts_and_counters);
     tcase_add_test(group, texts_past_the_limit_are_counted);
     tcase_add_test(group, a_back_end_sees_what_began_after_it_came);
+    tcase_add_test(group, no_callback_is_taken_for_a_jump);
     tcase_add_test(group, a_probe_inside_a_probe_is_dropped);
 }

@@ -228,7 +228,8 @@ static bool capture_record(struct rtt_capture *capture, const struct rtt_record 
 static const struct rtt_record *capture_own_time(bool with_name)
 {
     struct rtt_record *record = rtt_own_record();
-    if (!record || rtt_interrupts_probe(record, rtt_stack_position()) || !rtt_enter())
+    if (!record || rtt_interrupts_probe(record, rtt_stack_position()) ||
+        !rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE))
         return NULL;
     if (with_name)
         rtt_refresh_thread_name(record);

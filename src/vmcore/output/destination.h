@@ -20,7 +20,7 @@ struct rtt_destination {
     char path[RTT_PATH_SIZE]; /* `wanted`, or the alternative */
 };
 
-/* Notes what has the name now, which is all that may be replaced later. Writes nothing. */
+/* Remembers what has the name now, which is all that may be replaced later. Writes nothing. */
 int rtt_destination_open(struct rtt_destination *destination, const char *folder,
                          const char *pattern);
 

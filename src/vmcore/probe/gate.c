@@ -54,7 +54,7 @@ struct rtt_record *rtt_enter_from(uintptr_t position, enum rtt_evidence evidence
         return NULL;
     if (RTT_UNLIKELY(!record) && !(record = rtt_claim_record(position)))
         return NULL;
-    rtt_set_gate(record, position);
+    rtt_set_gate(record, position - RTT_SLOW_MARGIN);
     RTT_PUT(record->doubts, 0);
     if (RTT_UNLIKELY(rtt_is_left_by_fork(record)))
         return rtt_begin_in_child(record);

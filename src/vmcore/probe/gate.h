@@ -21,6 +21,17 @@ RTT_INLINE void rtt_set_gate(struct rtt_record *record, uintptr_t gate)
     RTT_IN_ORDER();
 }
 
+/* A busy gate lies this far below its probe, since probes that are called from one function stand
+ * at slightly different positions. Whatever runs inside a probe is deeper still: by a signal's
+ * frame on a quick way, which calls nothing, and by several of our own frames on a slow way. */
+enum { RTT_QUICK_MARGIN = 256, RTT_SLOW_MARGIN = 48 };
+
+/* For a quick way that goes on as a slow one. */
+RTT_INLINE void rtt_slow_down(struct rtt_record *record)
+{
+    rtt_set_gate(record, rtt_stack_position() - RTT_SLOW_MARGIN);
+}
+
 /* The record, now busy, if its gate is open; or NULL. */
 RTT_IN_CALLER struct rtt_record *rtt_enter_quickly(void)
 {
@@ -28,7 +39,7 @@ RTT_IN_CALLER struct rtt_record *rtt_enter_quickly(void)
     struct rtt_record *record = RTT_PEEK(rtt_thread_slots[rtt_first_slot(address)]);
     if (RTT_UNLIKELY(!record || RTT_GET(record->gate) != address))
         return NULL;
-    rtt_set_gate(record, rtt_stack_position());
+    rtt_set_gate(record, rtt_stack_position() - RTT_QUICK_MARGIN);
     return record;
 }
 
@@ -45,12 +56,18 @@ enum rtt_evidence {
     RTT_HOST_HAS_LEFT /* the host is unwinding past that probe, or the thread is ending */
 };
 
+/* As rtt_enter, and this also checks that an open gate was not left by an earlier thread at the
+ * same address. The slow ways that read the clock come here, so that is found within one window. */
 struct rtt_record *rtt_enter_from(uintptr_t position, enum rtt_evidence evidence);
 
 /* The calling thread's record, now busy, or NULL if the probe has been counted as dropped. */
 RTT_IN_CALLER struct rtt_record *rtt_enter(void)
 {
-    return rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
+    struct rtt_record *record = rtt_enter_quickly();
+    if (RTT_UNLIKELY(!record))
+        return rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
+    rtt_slow_down(record);
+    return record;
 }
 
 void rtt_leave(struct rtt_record *record);

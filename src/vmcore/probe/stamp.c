@@ -14,7 +14,7 @@ static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
         int64_t now_ns = rtt_source_own_time(&record->clock);
         return now_ns < 0 ? 0 : now_ns;
     }
-    record = rtt_enter();
+    record = rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
     int64_t now_ns = record ? rtt_advance_at(record, caller, false) : rtt_source_own_time(NULL);
     if (record)
         rtt_leave(record);

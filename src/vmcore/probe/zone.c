@@ -19,7 +19,7 @@ enum { ZONE_MAX_STACK_FRAME = 8 << 20 };
 static RTT_NOINLINE int zone_push_slowly(int index, const rt_timing_location *where,
                                          const void *scope)
 {
-    struct rtt_record *record = rtt_enter();
+    struct rtt_record *record = rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
     if (!record)
         return scope ? ZONE_SCOPE_DROPPED : ZONE_DROPPED;
     int depth = rtt_stack_depth(record);
@@ -31,7 +31,7 @@ static RTT_NOINLINE int zone_push_slowly(int index, const rt_timing_location *wh
 
 static RTT_NOINLINE void zone_pop_slowly(int index)
 {
-    struct rtt_record *record = rtt_enter();
+    struct rtt_record *record = rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
     if (!record)
         return;
     const struct rtt_frame *frame = record->stacks.top;
@@ -51,7 +51,7 @@ static RTT_NOINLINE void zone_pop_slowly(int index)
 
 static RTT_NOINLINE void zone_next_slowly(int index)
 {
-    struct rtt_record *record = rtt_enter();
+    struct rtt_record *record = rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
     if (!record)
         return;
     bool has_read = false;
@@ -234,6 +234,7 @@ int rt_timing_scope_begin_(int index, const rt_timing_location *where, void *sco
 
 static RTT_NOINLINE void zone_close_slowly(struct rtt_record *record)
 {
+    rtt_slow_down(record);
     rtt_close_zone(record, &(bool){false});
     rtt_leave(record);
 }
