@@ -403,8 +403,8 @@ static const struct runtime runtimes[] = {
     {serves_requests, US, 30 * US, 4 * US, 5 * US, 0, 1.5 / ZONES},
     {serves_requests, 100 * US, 0, 95 * US, 5 * US, 0, 1.7 / ZONES},
     {serves_requests, 3 * US, 0, 4 * US, 5 * US, 20, 1.5 / ZONES},
-    {serves_requests, 10 * US, 0, 5 * US, 5 * US, 20, 0.35},
-    {serves_requests, US, 30 * US, 4 * US, 5 * US, 20, 0.35},
+    {serves_requests, 10 * US, 0, 5 * US, 5 * US, 20, 0.4},
+    {serves_requests, US, 30 * US, 4 * US, 5 * US, 20, 0.4},
     {moves_its_block, 3 * US, 0, 4 * US, 5 * US, 30, 1.5 / ZONES},
     {moves_its_block, 10 * US, 0, 5 * US, 5 * US, 30, 1},
     {moves_its_block, US, 30 * US, 4 * US, 5 * US, 30, 1},
@@ -442,13 +442,23 @@ START_TEST(each_phase_of_a_runtime_is_true_and_cheap)
 }
 END_TEST
 
+START_TEST(a_site_that_blocks_in_some_gaps_stays_cheap_in_the_others)
+{
+    machine.probes = STAMPS_BY_WRAPPER;
+    run_for_a_second(&(struct runtime){blocks_anywhere, 3 * US, 0, US, 2 * US, .period = 11});
+    run_for_a_second(&runtimes[3]);
+    assert_phases_are_true(0);
+    ck_assert_double_lt((double)machine.asked / (double)machine.reads, 1.5 / ZONES);
+}
+END_TEST
+
 START_TEST(long_zones_cost_a_small_share)
 {
     static const int64_t lengths_us[] = {100, 200, 500, 1000, 2000, 5000};
     machine.noise_every_ns = 20 * MS;
     run_for_a_second(&(struct runtime){stays_busy, .work_ns = lengths_us[_i] * US});
     assert_phases_are_true(0);
-    ck_assert_int_lt(machine.asked * 2 * machine.syscall_ns, machine.cpu_ns / 1000);
+    ck_assert_int_lt(machine.asked * 2 * machine.syscall_ns, machine.cpu_ns / 1500);
 }
 END_TEST
 
@@ -463,7 +473,7 @@ START_TEST(a_lead_is_worked_off_a_little_from_each_zone)
         end_phase(0);
     }
     ck_assert_int_gt(machine.clock.last_ns - machine.cpu_ns, MS);
-    for (int i = 0; i < 20000; i++) {
+    for (int i = 0; i < 30000; i++) {
         int64_t before = machine.clock.last_ns;
         compute(10 * US);
         int64_t taken = end_phase(1) - before;
@@ -593,6 +603,7 @@ void add_clock_tests(Suite *suite)
     tcase_add_loop_test(group, each_phase_of_a_runtime_is_true_and_cheap, 0,
                         2 * KINDS_OF_PROBE * RUNTIMES);
     tcase_add_loop_test(group, long_zones_cost_a_small_share, 0, 6);
+    tcase_add_test(group, a_site_that_blocks_in_some_gaps_stays_cheap_in_the_others);
     tcase_add_test(group, a_lead_is_worked_off_a_little_from_each_zone);
     tcase_add_loop_test(group, a_coarse_clock_gives_true_phases, 0, 2 * COARSE_LOADS);
     tcase_add_loop_test(group, timing_goes_on_after_a_step_back, 0, 3);

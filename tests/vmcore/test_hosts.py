@@ -89,8 +89,7 @@ class Hosts(Case):
                 ("hyperv_clocksource_tsc_page", "acpi_pm", "tsc"),
                 ("hyperv_clocksource_msr", "acpi_pm", "monotonic"),
                 ("hpet", "hpet acpi_pm", "monotonic"),
-                ("tsc-early", "", "monotonic"),
-                ("", "", "monotonic")]:
+                ("tsc-early", "", "monotonic")]:
             _, report, _ = self.report(program, "1", GUEST_CURRENT=current,
                                        GUEST_AVAILABLE=available, **env)
             self.assertEqual(report["source"], source, current)

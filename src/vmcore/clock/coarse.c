@@ -7,7 +7,7 @@
 enum {
     COARSE_SWITCH_NS = 20000, /* the most that a switch itself is taken to cost */
     COARSE_BLIND_STEPS = 16,
-    COARSE_UNIT_NS = 1024 /* of a site's `cpu` */
+    COARSE_UNIT_NS = 16384 /* of a site's `cpu` */
 };
 
 static int64_t coarse_min(int64_t a, int64_t b)
@@ -40,7 +40,8 @@ static int64_t coarse_pay(struct rtt_clock *clock, const struct rtt_stretch *str
     int64_t paid_ns =
         coarse_min(claim_ns + overdue_ns + COARSE_SWITCH_NS, coarse_min(stretch->gap_ns, owed_ns));
     claim_ns = coarse_min(claim_ns, owed_ns) - paid_ns;
-    stretch->site->cpu = claim_ns > 0 ? coarse_min(claim_ns / COARSE_UNIT_NS, UINT16_MAX) : 0;
+    stretch->site->cpu =
+        claim_ns > 0 ? coarse_min(claim_ns / COARSE_UNIT_NS, RTT_MOST_SITE_CPU) : 0;
     return paid_ns;
 }
 

@@ -8,7 +8,7 @@ enum {
     /* A hidden loss shows only when a window ends. So a window is 1/32 of the quiet time before it,
      * within these bounds, and each unusual loss takes 256 times its length off that time. */
     MODEL_SHORT_WINDOW_NS = 250000,
-    MODEL_LONG_WINDOW_NS = 5000000,
+    MODEL_LONG_WINDOW_NS = 12000000,
     MODEL_QUIET_WINDOWS = 32,
     MODEL_PENALTY = 256,
     /* A lead is worked off by running at most 1/32 slow, so that no later zone reads 0. */
@@ -17,7 +17,7 @@ enum {
     MODEL_ALLOWANCE_NS = 10000000,  /* the time for which allowance is saved up */
     MODEL_INTERRUPT_NS = 20000,     /* no more of an unusual loss counts as background */
     MODEL_RETRIAL_NS = 512000,      /* the hidden loss that withdraws trust, on average */
-    MODEL_CPU_UNIT_NS = 64,         /* of a site's `cpu` */
+    MODEL_CPU_UNIT_NS = 128,        /* of a site's `cpu` */
     MODEL_DRIFT = 2000,             /* two clocks drift apart by at most one part in this many */
     MODEL_LONG_FALL_NS = 500000,
     MODEL_FIRST_RATE_SPAN_NS = 50000,
@@ -130,13 +130,13 @@ static int64_t model_own_loss(const struct rtt_stretch *stretch, int64_t lost_ns
     struct rtt_site *site = stretch->site;
     int64_t gap_ns = stretch->gap_ns;
     if (stretch->is_suspect && lost_ns < gap_ns) {
-        int64_t most = site->cpu && site->cpu < UINT16_MAX / 2 ? site->cpu * 9 / 8 + 1 : UINT16_MAX;
+        int64_t most =
+            model_clamp(site->cpu ? site->cpu * 9 / 8 + 1 : INT64_MAX, 1, RTT_MOST_SITE_CPU);
         if (lost_ns > RTT_JITTER_NS)
-            site->cpu = model_clamp((gap_ns - lost_ns) / MODEL_CPU_UNIT_NS, 0, most);
+            site->cpu = model_clamp((gap_ns - lost_ns) / MODEL_CPU_UNIT_NS, 1, most);
         return lost_ns;
     }
-    if (stretch->is_suspect &&
-        (site->doubted & stretch->class_bit || lost_ns - gap_ns < gap_ns / 4)) {
+    if (stretch->is_suspect && (site->cpu || lost_ns - gap_ns < gap_ns / 4)) {
         int64_t cpu_ns = site->cpu ? (int64_t)site->cpu * MODEL_CPU_UNIT_NS : RTT_JITTER_NS;
         cpu_ns = cpu_ns < gap_ns ? cpu_ns : gap_ns / 2;
         return model_clamp(gap_ns - cpu_ns, lost_ns - stretch->believed_ns, gap_ns);
@@ -160,7 +160,7 @@ static void model_weigh_hidden(struct rtt_clock *clock, const struct rtt_stretch
     int64_t unusual_ns = model_clamp(hidden_ns - allowance_ns, 0, hidden_ns);
     clock->allowance_ns = allowance_ns - (hidden_ns - unusual_ns);
     clock->quiet_ns -= unusual_ns * MODEL_PENALTY;
-    rtt_trust_suspect(clock, unusual_ns);
+    bool has_suspects = rtt_trust_suspect(clock, unusual_ns);
 
     /* A site that loses a little in each gap looks like the background. So all sites earn their
      * trust again now and then, and the sooner the more is hidden. */
@@ -168,6 +168,9 @@ static void model_weigh_hidden(struct rtt_clock *clock, const struct rtt_stretch
     if (is_heavy || rtt_clock_draw(clock, MODEL_RETRIAL_NS) < hidden_ns + 8 * unusual_ns)
         rtt_trust_withdraw(clock);
 
+    /* A rare phase behind a shared site must not come to pass for the background. */
+    if (has_suspects && stretch->is_stamp)
+        return;
     double counted_ns = (double)model_clamp(hidden_ns, 0, allowance_ns + MODEL_INTERRUPT_NS);
     clock->background +=
         (counted_ns - clock->background * believed_ns) / (believed_ns + MODEL_BACKGROUND_NS);

@@ -20,12 +20,13 @@
 #include "base/cell.h"
 
 enum {
-    /* A gap under 2^11 ns is always believed, because no context switch fits in it. One of 2^21 ns
+    /* A gap under 2^11 ns is always believed, because no context switch fits in it. One of 2^23 ns
      * or more never is, because a reading costs next to nothing beside it. */
     RTT_SHORT_GAP_BITS = 11,
-    RTT_LONG_GAP_BITS = 21,
+    RTT_LONG_GAP_BITS = 23,
     RTT_CLASSES = 4 * (RTT_LONG_GAP_BITS - RTT_SHORT_GAP_BITS),
     RTT_SEEN_SITES = 32,
+    RTT_MOST_SITE_CPU = 2047,
     RTT_SCALE_BITS = 32,
     /* A smaller difference between wall and CPU time is the jitter of reading them. */
     RTT_JITTER_NS = 1000
@@ -35,11 +36,10 @@ enum {
  * each class, and no class is in both. */
 struct rtt_site {
     uint64_t believed : RTT_CLASSES;
-    uint64_t cpu : 16; /* on a fine clock see model_own_loss, and on a coarse one coarse_pay */
-    uint64_t slot : 8; /* its place in the clock's `seen` */
+    uint64_t cpu : 11; /* on a fine clock see model_own_loss, and on a coarse one coarse_pay */
+    uint64_t slot : 5; /* its place in the clock's `seen` */
     uint64_t doubted : RTT_CLASSES;
-    uint64_t doubt : 22;    /* the readings for which the doubted classes stay so */
-    uint64_t was_clean : 1; /* its latest doubted gap had no loss */
+    uint64_t doubt : 15; /* the readings with no loss that the doubted classes still owe */
     uint64_t is_stamp : 1;
 };
 

@@ -20,8 +20,9 @@ uint32_t rtt_clock_draw(struct rtt_clock *clock, uint32_t bound);
 /* Takes in that the stretch's last gap had a loss of `lost_ns`, which may be 0. */
 void rtt_trust_judge(struct rtt_clock *clock, const struct rtt_stretch *stretch, int64_t lost_ns);
 
-/* Makes the sites seen since the anchor doubt each class that `hidden_ns` would be much of. */
-void rtt_trust_suspect(struct rtt_clock *clock, int64_t hidden_ns);
+/* Makes the sites seen since the anchor doubt each class that `hidden_ns` would be much of, and
+ * takes those sites out of `seen`. Returns whether there were any. */
+bool rtt_trust_suspect(struct rtt_clock *clock, int64_t hidden_ns);
 
 /* Makes the sites seen since the anchor earn each class again. */
 void rtt_trust_withdraw(struct rtt_clock *clock);

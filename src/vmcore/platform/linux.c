@@ -54,6 +54,9 @@ const char *rtt_trusted_counter(void)
      * for the counters of all cores. */
     if (strstr(names, " tsc ") || strstr(names, " hyperv_clocksource_tsc_page "))
         return "tsc";
+    /* A sandbox may have no such file. */
+    if (!names[0])
+        return linux_tsc_is_invariant() ? "tsc" : NULL;
     if (!strstr(names, " kvm-clock ") && !strstr(names, " xen "))
         return NULL;
     /* These two scale the counter too, but for each core apart, which also suits an unsteady one.
