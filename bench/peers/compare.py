@@ -11,8 +11,10 @@ from pathlib import Path
 
 import chart
 
-ROUNDS = 5
+ROUNDS = 3
+LENGTHS_US = [1, 5, 20, 100, 500, 2500]
 LIMIT, OURS = "two cycle-counter reads", "rt-timing"
+WORST = "rt-timing, if every zone blocks"
 
 # Each module's name, its label, and what it needs.
 PEERS = [
@@ -43,6 +45,8 @@ def measure(folder: Path, modules: dict[str, str], scale: float) -> Figures:
     for what in ["cost"] * ROUNDS + ["error"]:
         for label in modules:
             sample(label, what)
+    for _ in range(ROUNDS):
+        sample(OURS, "blocking")
     with ThreadPoolExecutor() as pool:  # These runs are long, and nothing in them is timed.
         list(pool.map(sample, modules, ["memory"] * len(modules)))
     return {label: {name: statistics.median(values) for name, values in figures.items()}
@@ -63,24 +67,42 @@ def as_percent(figure: float) -> str:
     return f"{figure:+.0f}%" if abs(figure) >= 10 else f"{figure:+.1f}%"
 
 
-def print_table(figures: Figures) -> None:
-    print("| | empty | × limit | around 1 µs | 5 µs | 100 µs | memory growth "
-          "| error, sleeping | preempted |")
-    print("|---|" + "--:|" * 8)
-    for label, row in figures.items():
-        cells = [label, as_ns(row["empty"]), f"{row['empty'] / figures[LIMIT]['empty']:.2f}",
-                 *(as_ns(row[f"around_{work}"]) for work in (1, 5, 100)), as_bytes(row["memory"]),
-                 as_percent(row["sleeping"]), as_percent(row["preempted"])]
-        print(f"| {' | '.join(cells)} |")
+def by_length(row: dict[str, float], name: str) -> list[float]:
+    return [row[f"{name}_{length}"] for length in LENGTHS_US]
+
+
+def curves(figures: Figures) -> dict[str, list[float]]:
+    return {**{label: by_length(row, "around") for label, row in figures.items()},
+            WORST: by_length(figures[OURS], "blocking")}
+
+
+def print_table(titles: list[str], rows: dict[str, list[str]]) -> None:
+    print(f"| | {' | '.join(titles)} |\n|---|{'--:|' * len(titles)}")
+    for label, cells in rows.items():
+        print(f"| {label} | {' | '.join(cells)} |")
+
+
+def print_tables(figures: Figures) -> None:
+    print_table(["empty", "× limit", "a request", "memory growth", "error, sleeping", "preempted"],
+                {label: [as_ns(row["empty"]), f"{row['empty'] / figures[LIMIT]['empty']:.2f}",
+                         as_ns(row["request"]), as_bytes(row["memory"]),
+                         as_percent(row["sleeping"]), as_percent(row["preempted"])]
+                 for label, row in figures.items()})
+    print()
+    print_table([f"{length} µs" for length in LENGTHS_US],
+                {label: list(map(as_ns, curve)) for label, curve in curves(figures).items()})
 
 
 def draw(figures: Figures) -> str:
-    columns = [("Cost of an empty zone", "empty", as_ns),
-               ("CPU-time error, preempted", "preempted", as_percent),
-               ("Growth over 10 million zones", "memory", as_bytes)]
+    columns = [("An empty zone", "empty", as_ns),
+               ("An event loop's request", "request", as_ns),
+               ("Error, preempted", "preempted", as_percent),
+               ("Growth over 10M zones", "memory", as_bytes)]
     panels = [chart.Panel(title, [(abs(row[name]), show(row[name])) for row in figures.values()])
               for title, name, show in columns]
-    return chart.bars(list(figures), panels, highlight=OURS)
+    plot = chart.Plot("What a zone adds, by the length of the work in it", LENGTHS_US,
+                      curves(figures))
+    return chart.draw(plot, list(figures), panels, styles={OURS: "ours", WORST: "ours worst"})
 
 
 def main() -> None:
@@ -96,7 +118,7 @@ def main() -> None:
     modules = {label: module for module, label, _ in PEERS if module in built}
     figures = measure(arguments.folder, modules, arguments.scale)
     figures = dict(sorted(figures.items(), key=lambda item: item[1]["empty"]))
-    print_table(figures)
+    print_tables(figures)
     for module, label, needs in PEERS:
         if module not in built:
             print(f"\nSkipped: {label}, which needs {needs}.")

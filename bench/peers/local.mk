@@ -1,7 +1,7 @@
 # Each peer is a module, which `measure` loads into a process of its own.
 EXTRA_PROGRAMS += bench/peers/measure
 bench_peers_measure_SOURCES = bench/peers/measure.c bench/peers/peer.h
-bench_peers_measure_LDADD = -ldl
+bench_peers_measure_LDADD = -ldl -lpthread
 EXTRA_DIST += bench/peers/compare.py bench/peers/chart.py
 
 PEER_LDFLAGS = -module -avoid-version -shared -rpath $(abs_builddir)

@@ -1,9 +1,10 @@
-/* measure MODULE cost|memory|error SCALE: measures one peer, and prints a name and a figure on each
- * line. A SCALE below 1 shortens the run. */
+/* measure MODULE cost|blocking|memory|error SCALE: measures one peer, and prints a name and a
+ * figure on each line. A SCALE below 1 shortens the run. */
 #include "peer.h"
 
 #include <dlfcn.h>
 #include <err.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,7 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PAIRS = 101, BATCH_NS = 1000000, MEMORY_ZONES = 10000000, ERROR_ZONES = 500 };
+/* A batch is long enough to hold any cost that a timer pays only now and then. */
+enum { BATCH_NS = 20000000, BATCHES = 5, REQUEST_ZONES = 11 };
+enum { PAIRS = 101, MEMORY_ZONES = 10000000, ERROR_ZONES = 500 };
 
 static const struct peer_calls *measured;
 static double scale;
@@ -82,28 +85,108 @@ static void nothing(long zones)
     (void)zones;
 }
 
-static void bare_work(long zones)
+static void stay_on_this_core(void)
 {
-    peer_work *volatile indirect = work; /* as the peers call it */
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET(sched_getcpu(), &core);
+    if (sched_setaffinity(0, sizeof core, &core) != 0)
+        err(EXIT_FAILURE, "sched_setaffinity");
+}
+
+static int to_partner[2], from_partner[2];
+
+static void *echo(void *unused)
+{
+    char byte;
+    while (read(to_partner[0], &byte, 1) == 1 && write(from_partner[1], &byte, 1) == 1)
+        continue;
+    return unused;
+}
+
+/* Waits on a pipe for a thread on the same core. */
+static void block(void)
+{
+    static pthread_t partner;
+    char byte = 0;
+    if (!to_partner[1]) {
+        stay_on_this_core();
+        if (pipe(to_partner) || pipe(from_partner) || pthread_create(&partner, NULL, echo, NULL))
+            errx(EXIT_FAILURE, "cannot start a thread to wait for");
+    }
+    if (write(to_partner[1], &byte, 1) != 1 || read(from_partner[0], &byte, 1) != 1)
+        err(EXIT_FAILURE, "a pipe");
+}
+
+static void work_and_block(void)
+{
+    work();
+    block();
+}
+
+static void serve_request(void)
+{
+    static long zone;
+    (zone++ % REQUEST_ZONES ? work : block)();
+}
+
+/* A probe's nanoseconds would drown in the noise of a long body. So each body reads the clock at
+ * both of its ends, and only the time between bodies is summed. */
+static struct {
+    peer_work *body;
+    int64_t last_end_ns, sum_ns;
+} between;
+
+__attribute__((noinline)) static void watched_body(void)
+{
+    int64_t begin_ns = clock_ns(CLOCK_MONOTONIC);
+    if (between.last_end_ns)
+        between.sum_ns += begin_ns - between.last_end_ns;
+    between.body();
+    between.last_end_ns = clock_ns(CLOCK_MONOTONIC);
+}
+
+static void bare_loop(long zones, peer_work *body)
+{
+    peer_work *volatile indirect = body; /* as the peers call it */
     for (long i = 0; i < zones; i++)
         indirect();
 }
 
-static void timed_work(long zones)
+static double between_ns(void (*loop)(long, peer_work *), long zones)
 {
-    measured->around(zones, work);
+    double means[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+        between.last_end_ns = between.sum_ns = 0;
+        loop(zones + 1, watched_body);
+        means[batch] = (double)between.sum_ns / (double)zones;
+    }
+    qsort(means, BATCHES, sizeof *means, by_value);
+    return means[BATCHES / 2];
+}
+
+static double added_around_ns(peer_work *body, long work_us)
+{
+    long zones = 1 + (long)(scale * BATCH_NS / 1e3 / (double)work_us);
+    set_work_ns(1e3 * (double)work_us);
+    between.body = body;
+    double bare_ns = between_ns(bare_loop, 1 + zones / 4);
+    return between_ns(measured->around, zones) - bare_ns;
+}
+
+static void measure_lengths(const char *name, peer_work *body)
+{
+    static const long work_us[] = {1, 5, 20, 100, 500, 2500};
+    for (size_t i = 0; i < sizeof work_us / sizeof *work_us; i++)
+        printf("%s_%ld %f\n", name, work_us[i], added_around_ns(body, work_us[i]));
 }
 
 static void measure_cost(void)
 {
-    static const long work_us[] = {1, 5, 100};
     measured->empty(100000);
     printf("empty %f\n", added_ns(measured->empty, nothing, 2000));
-    for (size_t i = 0; i < sizeof work_us / sizeof *work_us; i++) {
-        set_work_ns(1e3 * (double)work_us[i]);
-        printf("around_%ld %f\n", work_us[i],
-               added_ns(timed_work, bare_work, BATCH_NS / 1000 / work_us[i]));
-    }
+    measure_lengths("around", work);
+    printf("request %f\n", REQUEST_ZONES * added_around_ns(serve_request, 3));
 }
 
 /* Pages that no file backs. Unlike statm, smaps_rollup counts them exactly. */
@@ -143,11 +226,7 @@ static double error_percent(peer_work *zone)
 /* Another process, which competes for the caller's core until it is killed or the caller ends. */
 static pid_t start_rival(void)
 {
-    cpu_set_t core;
-    CPU_ZERO(&core);
-    CPU_SET(sched_getcpu(), &core);
-    if (sched_setaffinity(0, sizeof core, &core) != 0)
-        err(EXIT_FAILURE, "sched_setaffinity");
+    stay_on_this_core();
     pid_t rival = fork();
     if (rival < 0)
         err(EXIT_FAILURE, "fork");
@@ -172,7 +251,7 @@ int main(int argc, char **argv)
 {
     scale = argc == 4 ? strtod(argv[3], NULL) : 0;
     if (!(scale > 0 && scale <= 1))
-        errx(2, "usage: measure MODULE cost|memory|error SCALE");
+        errx(2, "usage: measure MODULE cost|blocking|memory|error SCALE");
     /* Tracy's client reads these as it loads. */
     setenv("TRACY_ONLY_LOCALHOST", "1", 1);
     setenv("TRACY_NO_SYS_TRACE", "1", 1);
@@ -185,6 +264,8 @@ int main(int argc, char **argv)
 
     if (strcmp(argv[2], "cost") == 0)
         measure_cost();
+    else if (strcmp(argv[2], "blocking") == 0)
+        measure_lengths("blocking", work_and_block);
     else if (strcmp(argv[2], "memory") == 0)
         measure_memory();
     else
