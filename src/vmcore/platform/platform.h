@@ -78,14 +78,6 @@ RTT_IN_CALLER uintptr_t rtt_stack_position(void)
 
 #define RTT_CALLER() __builtin_return_address(0)
 
-/* Where arguments go on the stack, two calls from one frame may be this far apart. A call from
- * inside another is further down, by two aligned frames at least. */
-#ifdef __i386__
-enum { RTT_ARGUMENT_ROOM = 16 };
-#else
-enum { RTT_ARGUMENT_ROOM = 0 };
-#endif
-
 /* ---- Clocks ---- */
 
 enum { RTT_NS_PER_SECOND = 1000000000 };

@@ -13,8 +13,8 @@ static bool gate_is_busy(const struct rtt_record *record)
 bool rtt_interrupts_probe(const struct rtt_record *record, uintptr_t position)
 {
     return gate_is_busy(record) &&
-           (position + RTT_ARGUMENT_ROOM < RTT_GET(record->gate) ||
-            RTT_GET(record->doubts) & GATE_SWITCHED_STACKS || rtt_is_on_signal_stack());
+           (position < RTT_GET(record->gate) || RTT_GET(record->doubts) & GATE_SWITCHED_STACKS ||
+            rtt_is_on_signal_stack());
 }
 
 void rtt_depth_was_asked(struct rtt_record *record)
