@@ -27,7 +27,7 @@ RTT_INLINE void rtt_set_gate(struct rtt_record *record, uintptr_t gate)
 enum { RTT_QUICK_MARGIN = 256, RTT_SLOW_MARGIN = 48 };
 
 /* For a quick way that goes on as a slow one. */
-RTT_INLINE void rtt_slow_down(struct rtt_record *record)
+RTT_IN_CALLER void rtt_slow_down(struct rtt_record *record)
 {
     rtt_set_gate(record, rtt_stack_position() - RTT_SLOW_MARGIN);
 }

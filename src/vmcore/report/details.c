@@ -1,5 +1,7 @@
 #include "report/details.h"
 
+#include "platform/platform.h"
+
 #include <stdlib.h>
 
 enum { DETAILS_SUBJECTS = 10, DETAILS_THREADS = 16 };
@@ -72,6 +74,8 @@ static void details_put_name(struct rtt_sink *out, const char *name)
 
 void rtt_put_ranges(struct rtt_report *report)
 {
+    if (RTT_MINIMAL)
+        return;
     const rt_timing_snapshot *snapshot = report->snapshot;
     int64_t processes = snapshot->totals.processes;
     struct rtt_rank *ranks = processes > 1 ? rtt_rank_timers(report) : NULL;

@@ -1,5 +1,7 @@
 #include "report/notes.h"
 
+#include "platform/platform.h"
+
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -105,6 +107,8 @@ static const rt_timing_timer_stats *notes_next_hottest(const rt_timing_snapshot 
 
 void rtt_note_timers_to_sample(const struct rtt_notes *notes)
 {
+    if (RTT_MINIMAL)
+        return;
     const rt_timing_snapshot *snapshot = notes->snapshot;
     int64_t probe_ns = notes_probe_cost(snapshot), run_ns = snapshot->totals.cpu_ns;
     int64_t allowed_ns = run_ns / 50, left_ns = probe_ns;
