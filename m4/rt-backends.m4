@@ -37,13 +37,16 @@ AC_DEFUN([RT_CHECK_TRACY], [
     [RT_CHECK_TRACY_IS_QUIET])
 ])
 
-# A client must either lack the broadcast or open it through a symbol that our module can replace.
+# A client must lack the broadcast and the crash handler, or reach them through symbols that our
+# module can replace.
 AC_DEFUN([RT_CHECK_TRACY_IS_QUIET], [
   rt_client=`$CC $CPPFLAGS $LDFLAGS -o conftest conftest.c $LIBS -Wl,-t | grep 'TracyClient\.so'`
   AS_IF([test ! -f "$rt_client"],
       [RT_MISSING([Tracy's client as a shared library])],
     [grep -qF 255.255.255.255 "$rt_client" && ! $OBJDUMP -R "$rt_client" | grep -q UdpBroadcast4Open],
-      [RT_MISSING([a Tracy client built with TRACY_NO_BROADCAST])])
+      [RT_MISSING([a Tracy client built with TRACY_NO_BROADCAST])],
+    [$OBJDUMP -R "$rt_client" | grep -q ' sigaction' && ! $OBJDUMP -R "$rt_client" | grep -q InstallCrashHandler],
+      [RT_MISSING([a Tracy client built with TRACY_NO_CRASH_HANDLER])])
 ])
 
 AC_DEFUN([RT_CHECK_ITT], [

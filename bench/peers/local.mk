@@ -28,7 +28,7 @@ endif
 
 if BUILD_TRACY
 PEERS += bench/peers/tracy.la
-bench_peers_tracy_la_SOURCES = bench/peers/tracy.cpp src/vmcore/backend/tracy-quiet.c
+bench_peers_tracy_la_SOURCES = bench/peers/tracy.cpp src/vmcore/backend/tracy-tame.c
 bench_peers_tracy_la_CPPFLAGS = $(AM_CPPFLAGS) $(TRACY_CPPFLAGS)
 bench_peers_tracy_la_LDFLAGS = $(PEER_LDFLAGS) $(TRACY_LIBS)
 endif

@@ -5,7 +5,7 @@ librt_timing_la_SOURCES += src/vmcore/backend/tracy.c src/vmcore/platform/unix-m
 librt_timing_la_CPPFLAGS += -DRTT_WITH_TRACY -DRTT_MODULE_DIR='"$(pkglibdir)"'
 
 pkglib_LTLIBRARIES += rt-timing-tracy.la
-rt_timing_tracy_la_SOURCES = src/vmcore/backend/tracy-module.c src/vmcore/backend/tracy-quiet.c
+rt_timing_tracy_la_SOURCES = src/vmcore/backend/tracy-module.c src/vmcore/backend/tracy-tame.c
 rt_timing_tracy_la_CPPFLAGS = $(AM_CPPFLAGS) $(TRACY_CPPFLAGS)
 rt_timing_tracy_la_LDFLAGS = -module -avoid-version -shared
 rt_timing_tracy_la_LIBADD = $(TRACY_LIBS) -ldl

@@ -4,6 +4,7 @@
 #include <rt-timing.h>
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -52,6 +53,20 @@ static int compile_in_child(void)
     return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? 0 : 1;
 }
 
+static void on_fault(int number)
+{
+    (void)number;
+    if (write(STDOUT_FILENO, "handled\n", 8) != 8)
+        _exit(1);
+}
+
+/* Each character of the input asks for a fault, and for the signal of a closed pipe. */
+static void take_signals(void)
+{
+    raise(SIGPIPE);
+    raise(SIGSEGV);
+}
+
 static const char *failure(int error)
 {
     if (error == ENOTSUP)
@@ -64,6 +79,8 @@ int main(int argc, char **argv)
     int harsh = getenv("FORK_AND_PROBE_AT_EXIT") != NULL;
     if (harsh)
         atexit(compile);
+    signal(SIGSEGV, on_fault);
+    signal(SIGPIPE, SIG_IGN);
     for (int i = 1; i < argc; i++) {
         if (rt_timing_attach_builtin(argv[i]) != 0)
             printf("%s: %s\n", argv[i], failure(errno));
@@ -73,6 +90,6 @@ int main(int argc, char **argv)
     puts("done");
     fflush(stdout);
     while (getchar() != EOF)
-        continue;
+        take_signals();
     return harsh ? compile_in_child() : 0;
 }

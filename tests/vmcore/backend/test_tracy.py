@@ -69,6 +69,15 @@ class Tracy(SceneCase):
             resume, "end", to_fiber, step, "end", to_thread,
             resume, "end", to_fiber, step, "end", to_thread])
 
+    def test_the_host_keeps_its_handlers_while_a_viewer_is_connected(self):
+        host = self.start("tracy", TRACY_NO_EXIT="1")
+        with subprocess.Popen([FOLDER / "tracy-receiver", str(self.port_of(host))],
+                              stdout=subprocess.PIPE, text=True) as viewer:
+            self.assertIn("begin compile", viewer.stdout.readline())
+            self.assertEqual(host.communicate("!", HANG_SECONDS)[0], "handled\n")
+            viewer.communicate(timeout=HANG_SECONDS)
+        self.assertEqual(host.returncode, 0)
+
     def test_by_default_its_one_socket_is_on_loopback(self):
         host = self.start(RT_TIMING_BACKENDS="tracy", TRACY_ONLY_LOCALHOST="")
         port = self.port_of(host)

@@ -150,6 +150,7 @@ class Receiver
             break;
         case QueueType::Message:
             std::printf("message %s\n", string_.c_str());
+            std::fflush(stdout);
             break;
         case QueueType::PlotConfig:
             std::printf("plot format %d\n", item.plotConfig.type);
