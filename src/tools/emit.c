@@ -81,11 +81,18 @@ static void write_with_runs(struct rtt_report *top, const struct stored_report *
     rtt_put(top->out, "]}\n");
 }
 
+struct placed_rendering {
+    const struct rendering *rendering;
+    const char *path; /* or NULL for a stream */
+};
+
 static void write_rendering(const struct page *page, const void *data)
 {
-    const struct rendering *rendering = data;
+    const struct placed_rendering *placed = data;
+    const struct rendering *rendering = placed->rendering;
     const struct stored_report *stored = rendering->report;
     struct rtt_report_options options = {.colour = page->has_colour, .title = rendering->title};
+    options.series = rtt_series_name(stored->snapshot, placed->path);
     const struct options *asked = rendering->options;
     if (asked) {
         options.order = asked->top && !asked->order ? RTT_BY_TOTAL : asked->order;
@@ -106,5 +113,6 @@ bool emit_report(const char *path, FILE *otherwise, const struct rendering *rend
     FILE *stream = stream_of(path, otherwise);
     if (rendering->format && rendering->format->is_binary && stream && isatty(fileno(stream)))
         return fail("%s is a binary format; give -o FILE", rendering->format->name);
-    return emit(path, otherwise, write_rendering, rendering);
+    return emit(path, otherwise, write_rendering,
+                &(struct placed_rendering){rendering, stream ? NULL : path});
 }

@@ -1,46 +1,41 @@
-/* The calls that print the CACAO table, or any other report, to the host's stream. Each runs behind
- * the shield from start to end, so that no handler finds the thread inside malloc. */
+/* The calls that print the CACAO table, or any other report, to the host's stream. */
 #include "base/warn.h"
 #include "collect/take.h"
-#include "platform/platform.h"
 #include "probe/problem.h"
 #include "report/format.h"
 
 #include <errno.h>
 
-/* Returns 0 or an errno value. */
-static int print_for_host(struct rtt_shield *shield, const rt_timing_snapshot *snapshot, FILE *file,
+static int print_for_host(const rt_timing_snapshot *snapshot, FILE *file,
                           const struct rtt_format *format)
 {
     if (!snapshot || !file || !format)
-        return EINVAL;
+        return rtt_fail(EINVAL);
     if (!format->write)
-        return ENOTSUP;
-    int error = rtt_report_write_shielded(shield, snapshot, file, format, NULL);
-    if (error)
-        rtt_problem(RTT_WRITE_FAILED, error);
-    return error;
+        return rtt_fail(ENOTSUP);
+    struct rtt_report_options options = {.series = rtt_series_name(snapshot, NULL)};
+    int error = rtt_report_write(snapshot, file, format, &options);
+    if (!error)
+        return 0;
+    rtt_problem(RTT_WRITE_FAILED, error);
+    return rtt_fail(error);
 }
 
 int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file, const char *format)
 {
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
-    int error = print_for_host(&shield, snapshot, file, rtt_format_named(format));
-    rtt_lower_shield(&shield);
-    return error ? rtt_fail(error) : 0;
+    return print_for_host(snapshot, file, rtt_format_named(format));
 }
 
 int rt_timing_report(FILE *file, const char *format)
 {
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
     rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    int error =
-        snapshot ? print_for_host(&shield, snapshot, file, rtt_format_named(format)) : errno;
+    if (!snapshot)
+        return -1;
+    int result = rt_timing_snapshot_report(snapshot, file, format);
+    int error = errno;
     rt_timing_snapshot_free(snapshot);
-    rtt_lower_shield(&shield);
-    return error ? rtt_fail(error) : 0;
+    errno = error;
+    return result;
 }
 
 static void print_no_memory(struct rtt_report *report)
@@ -51,19 +46,17 @@ static void print_no_memory(struct rtt_report *report)
 void rt_timing_print_time_stats(FILE *file)
 {
     static const struct rtt_format cacao = {.name = "table", .write = rtt_write_cacao_table};
+    static const struct rtt_format excuse = {.name = "table", .write = print_no_memory};
     if (!file) {
         rtt_problem(RTT_BAD_ARGUMENT, 0);
         return;
     }
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
+    int saved = errno;
     rt_timing_snapshot *snapshot = rtt_take_for_cacao_table();
-    if (snapshot) {
-        print_for_host(&shield, snapshot, file, &cacao);
-    } else {
-        const struct rtt_format excuse = {.write = print_no_memory};
-        rtt_report_write_shielded(&shield, NULL, file, &excuse, NULL);
-    }
+    if (snapshot)
+        print_for_host(snapshot, file, &cacao);
+    else
+        rtt_report_write(NULL, file, &excuse, NULL);
     rt_timing_snapshot_free(snapshot);
-    rtt_lower_shield(&shield);
+    errno = saved;
 }

@@ -79,13 +79,15 @@ static void read_location(rt_timing_snapshot *snapshot, rt_timing_location *loca
     location->line = line.json ? (int)value_integer(line, INT_MIN, INT_MAX) : 0;
 }
 
-static void read_histogram(rt_timing_snapshot *snapshot, int timer, struct value object)
+static void read_histogram(rt_timing_snapshot *snapshot, int timer, const struct value *entry)
 {
+    struct value object = value_member(entry, "histogram");
     if (!object.json || !value_is_object(&object))
         return;
     bool is_wall = value_flag(value_member(&object, "is_wall"), false);
     rt_timing_histogram *histogram = must(rtt_snapshot_histogram(snapshot, timer, is_wall));
     histogram->longest_ns = FIGURE(&object, "longest_ns");
+    histogram->sum_ns = FIGURE(entry, "histogram_sum_ns");
     struct value buckets = value_member(&object, "buckets");
     for (size_t i = 0, length = value_length(&buckets, RTT_HISTOGRAM_BUCKETS); i < length; i++) {
         struct value pair = value_item(&buckets, i);
@@ -125,7 +127,7 @@ static void read_timer(struct reading *reading, const struct value *entry)
         timer->options |= RTT_OWN_LOOKALIKE;
     timer->roles = read_roles(entry);
     read_location(snapshot, &timer->location, value_member(entry, "location"));
-    read_histogram(snapshot, (int)entry->index, value_member(entry, "histogram"));
+    read_histogram(snapshot, (int)entry->index, entry);
 }
 
 static void read_parent(struct reading *reading, const struct value *entry)

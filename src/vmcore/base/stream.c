@@ -78,6 +78,8 @@ int rtt_stream_write(struct rtt_stream *stream, const char *bytes, size_t length
 {
     struct stream_piece piece = {stream, bytes, length};
     for (int64_t progress_ns = stream_now(); piece.length > 0;) {
+        if (stream->state.kind >= RTT_PIPE)
+            stream_deliver_signals(stream);
         size_t before = piece.length;
         int error = stream->run ? stream->run(stream, stream_write_piece, &piece)
                                 : stream_write_piece(&piece);
@@ -90,7 +92,6 @@ int rtt_stream_write(struct rtt_stream *stream, const char *bytes, size_t length
             progress_ns = stream_now();
         if (piece.length > 0 && !stream_may_wait(progress_ns, stream->patience_ns))
             return ETIMEDOUT;
-        stream_deliver_signals(stream);
     }
     return 0;
 }
@@ -109,6 +110,7 @@ int rtt_stream_flush_stdio(struct rtt_stream *stream)
     for (int64_t began_ns = stream_now(); !rtt_await_room(stream->descriptor, 0);)
         if (!rtt_stream_retry(stream, began_ns, stream->patience_ns))
             return ETIMEDOUT;
+    stream_deliver_signals(stream);
     int error = stream->locked ? rtt_flush_stdio(stream->locked, stream->shield) : 0;
     rtt_absorb_signal(stream->shield, error);
     return error;

@@ -146,6 +146,7 @@ static rt_timing_histogram *capture_histogram(struct rtt_capture *capture,
     for (int i = 0; i < RTT_HISTOGRAM_BUCKETS; i++)
         copy->buckets[i] = RTT_PEEK(live->buckets[i]);
     copy->longest_ns = RTT_PEEK(live->longest_ns);
+    copy->sum_ns = RTT_PEEK(live->sum_ns);
     return copy;
 }
 

@@ -55,10 +55,12 @@ static bool destination_may_replace(const struct rtt_destination *destination, i
 }
 
 /* EEXIST: the name is another's. */
-static int destination_take_name(const struct rtt_destination *destination, const char *draft)
+static int destination_take_name(const struct rtt_destination *destination,
+                                 const struct rtt_writer *writer)
 {
+    const char *draft = writer->draft;
     struct rtt_stream old = {0};
-    int error = rtt_open_to_write(destination->path, false, &old.descriptor);
+    int error = rtt_open_to_write(destination->path, false, !writer->table, &old.descriptor);
     if (error)
         return error == ENOENT ? rtt_rename_to_free_name(draft, destination->path) : error;
     old.state = rtt_examine(old.descriptor);
@@ -83,7 +85,7 @@ static int destination_publish(void *data)
     rtt_mark_file(descriptor, destination->job);
     rtt_claim_file(descriptor);
     struct rtt_file_state written = rtt_examine_path(draft->writer->draft);
-    while ((error = destination_take_name(destination, draft->writer->draft)) == EEXIST)
+    while ((error = destination_take_name(destination, draft->writer)) == EEXIST)
         if (rtt_destination_step_aside(destination) != 0)
             break;
     if (error)

@@ -32,6 +32,7 @@ struct output_file {
 struct output_report {
     const rt_timing_snapshot *snapshot;
     const struct rtt_format *format;
+    const char *path;
 };
 
 enum { OUTPUT_OF_ENVIRONMENT, OUTPUT_OF_HOST, OUTPUT_KINDS };
@@ -41,21 +42,25 @@ static struct output_file output_files[OUTPUT_KINDS];
 
 static struct {
     atomic_bool is_armed, is_ending;
+    atomic_bool has_idle_trigger; /* at the first use, with no file to write */
 
-    /* Whoever sets this owns the files that are ready, and the table. It is not held during a
-     * snapshot, where the host's callbacks run. */
+    /* Whoever sets this owns the files that are ready. It is not held during a snapshot, where the
+     * host's callbacks run. */
     atomic_bool is_writing;
-    struct rtt_table *_Atomic table; /* where periodic reports keep their descriptors, or NULL */
-    int table_files;                 /* how many were ready when it was opened */
+
+    /* Where periodic reports keep their descriptors, or NULL. It is the report thread's until that
+     * has ended. */
+    struct rtt_table *table;
+    unsigned table_files; /* those that were ready when it was opened, a bit each */
 
     struct rtt_file_state stderr_state; /* when the first file was added */
 } output;
 
 static void output_write_report(struct rtt_sink *out, const void *data)
 {
-    static const struct rtt_report_options plain = {0};
     const struct output_report *report = data;
-    report->format->write(&(struct rtt_report){out, report->snapshot, &plain});
+    struct rtt_report_options options = {.series = rtt_series_name(report->snapshot, report->path)};
+    report->format->write(&(struct rtt_report){out, report->snapshot, &options});
 }
 
 /* NULL only for a name that no format has. */
@@ -67,28 +72,21 @@ static const struct rtt_format *output_format(const char *path, const char *name
     return format ? format : rtt_format_named("table");
 }
 
-/* Why the snapshot that was just asked for is missing. */
-static int output_snapshot_error(void)
-{
-    return errno ? errno : ENOMEM;
-}
-
 /* ---- On request ---- */
 
-static int output_report_to(struct rtt_shield *shield, const char *path,
-                            const struct rtt_format *format)
+static int output_report_to(const char *path, const struct rtt_format *format,
+                            const rt_timing_snapshot *snapshot)
 {
-    errno = 0;
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    if (!snapshot)
-        return output_snapshot_error();
-    struct output_report report = {snapshot, format};
-    struct rtt_writer *writer = rtt_writer_new(shield, NULL);
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    struct rtt_writer *writer = rtt_writer_new(&shield, NULL);
     int error = writer ? rtt_path_expand(writer->path, "", path) : ENOMEM;
-    if (!error)
+    if (!error) {
+        struct output_report report = {snapshot, format, writer->path};
         error = rtt_writer_replace(writer, &(struct rtt_content){output_write_report, &report});
+    }
     free(writer);
-    rt_timing_snapshot_free(snapshot);
+    rtt_lower_shield(&shield);
     return error;
 }
 
@@ -97,11 +95,9 @@ int rt_timing_report_to(const char *path, const char *format)
     const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
     if (!chosen)
         return rtt_fail(EINVAL);
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
-    int error = output_report_to(&shield, path, chosen);
-    rtt_output_prepare();
-    rtt_lower_shield(&shield);
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    int error = snapshot ? output_report_to(path, chosen, snapshot) : ENOMEM;
+    rt_timing_snapshot_free(snapshot);
     if (error)
         rtt_problem(RTT_WRITE_FAILED, error);
     return error ? rtt_fail(error) : 0;
@@ -141,7 +137,7 @@ static int output_warn_of_outcome(void *data)
     return 0;
 }
 
-static void output_tell_outcome(struct output_file *file, int error)
+static void output_tell_outcome(struct output_file *file, int error, bool wants_table)
 {
     if (error)
         rtt_problem(RTT_WRITE_FAILED, error);
@@ -153,7 +149,7 @@ static void output_tell_outcome(struct output_file *file, int error)
     if (!is_news)
         return;
     /* The lasting table has no stderr, whose reader would never see its end. */
-    struct rtt_table *table = output.table ? rtt_open_table(RTT_STDERR, -1) : NULL;
+    struct rtt_table *table = wants_table ? rtt_open_table(RTT_STDERR, -1) : NULL;
     rtt_with_table(table, output_warn_of_outcome, file);
     rtt_close_table(table);
 }
@@ -167,9 +163,14 @@ static int output_write(struct output_file *file, struct rtt_writer *writer,
     file->owner = 0;
     if (file->broken)
         return file->broken;
-    struct output_report report = {snapshot, file->format};
-    return rtt_destination_write(&file->destination, writer,
-                                 &(struct rtt_content){output_write_report, &report});
+    struct output_report report = {snapshot, file->format, writer->path};
+    const struct rtt_content content = {output_write_report, &report};
+    int attempt = file->destination.attempt;
+    int error = rtt_destination_write(&file->destination, writer, &content);
+    /* The name turned out to be taken, and is in the text. */
+    if (!error && attempt != file->destination.attempt && file->format->names_its_file)
+        error = rtt_destination_write(&file->destination, writer, &content);
+    return error;
 }
 
 static void output_close_table(void)
@@ -179,61 +180,72 @@ static void output_close_table(void)
     output.table_files = 0;
 }
 
-/* The table keeps the descriptors that reports go to, so a file that is added needs a new one. */
-static void output_renew_table(const bool is_ready[OUTPUT_KINDS])
+static unsigned output_ready_files(void)
 {
-    int kept[OUTPUT_KINDS], count = 0;
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        const struct rtt_destination *destination = &output_files[kind].destination;
-        kept[kind] = is_ready[kind] ? rtt_path_descriptor(destination->path) : -1;
-        if (kept[kind] >= 0 && !rtt_same_file(rtt_examine(kept[kind]), destination->seen))
-            kept[kind] = -1;
-        count += is_ready[kind];
-    }
-    if (count == output.table_files)
-        return;
-    output_close_table();
-    output.table = rtt_open_table(kept[0], kept[1]);
-    output.table_files = count;
+    unsigned files = 0;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        files |= (unsigned)atomic_load(&output_files[kind].is_ready) << kind;
+    return files;
 }
 
-/* `error` says why there is no snapshot. */
-static void output_write_all(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
-                             int error, bool is_last)
+/* The table keeps the descriptors that reports go to, so a file that is added needs a new one. */
+static void output_renew_table(unsigned files)
 {
-    bool is_ready[OUTPUT_KINDS];
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
-        is_ready[kind] = atomic_load(&output_files[kind].is_ready);
-    if (!is_last)
-        output_renew_table(is_ready);
-    struct rtt_writer *writer = snapshot ? rtt_writer_new(shield, output.table) : NULL;
-    if (writer && !is_last)
-        writer->give_up = &output.is_ending;
+    if (files == output.table_files)
+        return;
+    int kept[OUTPUT_KINDS];
     for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        if (!is_ready[kind])
+        const struct rtt_destination *destination = &output_files[kind].destination;
+        kept[kind] = files & 1u << kind ? rtt_path_descriptor(destination->path) : -1;
+        if (kept[kind] >= 0 && !rtt_same_file(rtt_examine(kept[kind]), destination->seen))
+            kept[kind] = -1;
+    }
+    output_close_table();
+    output.table = rtt_open_table(kept[0], kept[1]);
+    output.table_files = files;
+}
+
+/* One snapshot, on its way to the files. */
+struct output_round {
+    struct rtt_shield shield;
+    unsigned files;
+    struct rtt_table *table;
+    const atomic_bool *give_up;
+    rt_timing_snapshot *snapshot; /* NULL if memory ran out */
+};
+
+static void output_write_all(struct output_round *round)
+{
+    struct rtt_writer *writer =
+        round->snapshot ? rtt_writer_new(&round->shield, round->table) : NULL;
+    if (writer)
+        writer->give_up = round->give_up;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
+        struct output_file *file = &output_files[kind];
+        if (!(round->files & 1u << kind))
             continue;
-        int outcome = writer     ? output_write(&output_files[kind], writer, snapshot)
-                      : snapshot ? ENOMEM
-                                 : error;
-        if (outcome != ECANCELED)
-            output_tell_outcome(&output_files[kind], outcome);
+        int error = writer ? output_write(file, writer, round->snapshot) : ENOMEM;
+        if (error != ECANCELED)
+            output_tell_outcome(file, error, round->table != NULL);
     }
     free(writer);
 }
 
 static void output_report_periodically(void)
 {
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
-    errno = 0;
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    int error = output_snapshot_error();
+    struct output_round round = {.files = output_ready_files(), .give_up = &output.is_ending};
+    rtt_raise_shield(&round.shield);
+    output_renew_table(round.files);
+    round.table = output.table;
+    rtt_lend_table(round.table);
+    round.snapshot = rt_timing_snapshot_take();
+    rtt_lend_table(NULL);
     if (!atomic_load(&output.is_ending) && !atomic_exchange(&output.is_writing, true)) {
-        output_write_all(&shield, snapshot, error, false);
+        output_write_all(&round);
         atomic_store(&output.is_writing, false);
     }
-    rt_timing_snapshot_free(snapshot);
-    rtt_lower_shield(&shield);
+    rt_timing_snapshot_free(round.snapshot);
+    rtt_lower_shield(&round.shield);
 }
 
 static bool output_has_timed_threads(void)
@@ -250,14 +262,6 @@ static bool output_has_table(void)
     return output.table != NULL;
 }
 
-static void output_outlive_host(void)
-{
-    if (atomic_exchange(&output.is_writing, true))
-        return;
-    output_close_table();
-    atomic_store(&output.is_writing, false);
-}
-
 /* ---- The process's life ---- */
 
 static void output_choose_path(struct output_file *file)
@@ -269,9 +273,8 @@ static void output_choose_path(struct output_file *file)
 
 static int output_add(int kind, const char *pattern, const struct rtt_format *format)
 {
-    static const struct rtt_trigger_client client = {output_report_periodically,
-                                                     output_has_timed_threads, output_has_table,
-                                                     output_outlive_host};
+    static const struct rtt_trigger_client client = {
+        output_report_periodically, output_has_timed_threads, output_has_table, output_close_table};
     if (strlen(pattern) >= RTT_PATH_SIZE)
         return ENAMETOOLONG;
     struct output_file *file = &output_files[kind];
@@ -334,8 +337,11 @@ void rtt_output_prepare(void)
 void rtt_output_start(void)
 {
     const char *pattern = rtt_setting("RT_TIMING_OUTPUT");
-    if (!pattern)
+    if (!pattern) {
+        if (rtt_trigger_is_wanted())
+            atomic_store(&output.has_idle_trigger, true);
         return;
+    }
     struct rtt_shield shield;
     rtt_raise_shield(&shield);
     const char *format_name = rtt_setting("RT_TIMING_FORMAT");
@@ -365,12 +371,15 @@ static void output_file_forked(struct output_file *file)
 /* The child has lost the table's thread, and must not free its memory here. */
 void rtt_output_forked(void)
 {
-    if (!atomic_load(&output.is_armed))
+    if (!atomic_load(&output.is_armed)) {
+        rtt_trigger_forked();
         return;
+    }
     struct rtt_shield shield;
     rtt_raise_shield(&shield);
     output.table = NULL;
     output.table_files = 0;
+    rtt_lend_table(NULL);
     atomic_store(&output.is_writing, false);
     for (int kind = 0; kind < OUTPUT_KINDS; kind++)
         if (atomic_load(&output_files[kind].is_ready))
@@ -379,33 +388,34 @@ void rtt_output_forked(void)
     rtt_lower_shield(&shield);
 }
 
-/* A report thread that is stuck in a write keeps the files until that gives up. */
-static void output_report_last(struct rtt_shield *shield, int64_t began_ns)
+/* A report thread that has been left behind keeps its table, and the files while it writes. */
+static void output_report_last(bool thread_has_ended, int64_t began_ns)
 {
-    errno = 0;
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
-    int error = output_snapshot_error();
-    struct rtt_stream waiting = {.shield = shield};
+    struct output_round round = {.files = output_ready_files(),
+                                 .table = thread_has_ended ? output.table : NULL};
+    round.snapshot = rt_timing_snapshot_take();
+    rtt_raise_shield(&round.shield);
+    struct rtt_stream waiting = {.shield = &round.shield};
     bool is_ours;
     while (!(is_ours = !atomic_exchange(&output.is_writing, true)) &&
            rtt_stream_retry(&waiting, began_ns, RTT_PATIENCE_NS))
         continue;
-    if (is_ours) {
-        output_write_all(shield, snapshot, error, true);
-        output_close_table();
-        for (int kind = 0; kind < OUTPUT_KINDS; kind++)
-            if (atomic_exchange(&output_files[kind].is_ready, false))
-                rtt_destination_close(&output_files[kind].destination);
-    } else if (output_has_stderr()) {
+    if (is_ours)
+        output_write_all(&round);
+    else if (output_has_stderr())
         rtt_warn("no report at exit: the one before it is still being written");
-    }
-    rt_timing_snapshot_free(snapshot);
+    for (int kind = 0; is_ours && kind < OUTPUT_KINDS; kind++)
+        rtt_destination_close(&output_files[kind].destination);
+    if (thread_has_ended)
+        output_close_table();
+    rt_timing_snapshot_free(round.snapshot);
+    rtt_lower_shield(&round.shield);
 }
 
 void rtt_output_finish(void)
 {
-    if (!atomic_exchange(&output.is_armed, false)) {
-        if (rtt_trigger_is_wanted() && !rtt_setting("RT_TIMING_OUTPUT"))
+    if (!atomic_load(&output.is_armed) || !atomic_exchange(&output.is_armed, false)) {
+        if (atomic_load(&output.has_idle_trigger) && !atomic_load(&output.is_ending))
             rtt_warn("RT_TIMING_INTERVAL and RT_TIMING_SIGNAL do nothing without RT_TIMING_OUTPUT");
         return;
     }
@@ -414,12 +424,9 @@ void rtt_output_finish(void)
     atomic_store(&output.is_ending, true);
     /* A periodic report on a stalled stream gives up first, so that its thread can be joined. */
     rtt_set_stream_deadline(began_ns + RTT_TRIGGER_STOP_NS - RTT_NS_PER_SECOND);
-    rtt_trigger_stop();
+    bool thread_has_ended = rtt_trigger_stop();
     rtt_set_stream_deadline(began_ns + RTT_PATIENCE_NS);
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
-    output_report_last(&shield, began_ns);
-    rtt_lower_shield(&shield);
+    output_report_last(thread_has_ended, began_ns);
     /* Last, since the signal's default action would end the process. */
     rtt_release_signal();
     rtt_set_stream_deadline(0);

@@ -13,7 +13,7 @@ void rtt_output_start(void);
 /* In the child of a fork, after the account has been cleared. */
 void rtt_output_forked(void);
 
-/* At exit, after the host's atexit handlers, or when the library is unloaded; only if started. */
+/* At exit, after the host's atexit handlers, or when the library is unloaded. */
 void rtt_output_finish(void);
 
 #endif

@@ -21,7 +21,7 @@ static struct {
     atomic_int process;    /* the one that has the thread, or 0 */
     atomic_int is_running; /* the thread has not ended */
     atomic_int error;      /* why it could not be started, until that has been told */
-    atomic_bool is_stopped, hears_of_forks;
+    atomic_bool is_stopped;
 
     /* The thread that prepared ours has ended. Until then, ours cannot be the last. */
     atomic_bool is_orphan;
@@ -119,13 +119,6 @@ static bool trigger_needs_thread(void)
            (signal_name && rtt_parse_signal(signal_name) > 0);
 }
 
-/* A host may fork before it uses the library. After that, the account must be cleared first. */
-static void trigger_in_child(void)
-{
-    if (!atomic_load(&trigger.client))
-        rtt_trigger_forked();
-}
-
 void rtt_trigger_prepare(void)
 {
     if (!trigger_needs_thread() || atomic_load(&trigger.is_stopped))
@@ -134,8 +127,6 @@ void rtt_trigger_prepare(void)
     rtt_raise_shield(&shield);
     int process = rtt_process_id();
     if (atomic_exchange(&trigger.process, process) != process) {
-        if (!atomic_exchange(&trigger.hears_of_forks, true))
-            rtt_call_after_fork(trigger_in_child);
         atomic_store(&trigger.is_orphan, !rtt_call_when_thread_ends(trigger_on_orphaned));
         atomic_store(&trigger.is_running, true);
         int error = rtt_start_thread(&trigger.thread, trigger_run, NULL);
@@ -205,20 +196,22 @@ void rtt_trigger_forked(void)
         rtt_trigger_prepare();
 }
 
-void rtt_trigger_stop(void)
+bool rtt_trigger_stop(void)
 {
     if (!atomic_load(&trigger.process) || atomic_exchange(&trigger.is_stopped, true))
-        return;
+        return true;
     rtt_call_when_thread_ends(NULL);
     if (atomic_load(&trigger.process) != rtt_process_id() || !trigger.thread ||
         rtt_is_calling_thread(trigger.thread))
-        return;
+        return true;
     trigger_request(TRIGGER_STOP);
     int64_t end_ns = trigger_now() + RTT_TRIGGER_STOP_NS;
     while (atomic_load(&trigger.is_running) && trigger_now() < end_ns)
         rtt_wait_while(&trigger.is_running, true, end_ns - trigger_now());
-    if (!atomic_load(&trigger.is_running))
-        rtt_join_thread(trigger.thread);
+    if (atomic_load(&trigger.is_running))
+        return false;
+    rtt_join_thread(trigger.thread);
+    return true;
 }
 
 /* The library may be unloaded without ever having been used. */

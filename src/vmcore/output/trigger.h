@@ -27,8 +27,8 @@ void rtt_trigger_start(const struct rtt_trigger_client *client);
 /* In the child of a fork, which has lost the thread. */
 void rtt_trigger_forked(void);
 
-/* Ends the thread for good. One that is still in a report after this long is left behind. */
+/* Ends the thread for good. False if it is still in a report after this long, and left behind. */
 #define RTT_TRIGGER_STOP_NS (4 * (int64_t)RTT_NS_PER_SECOND)
-void rtt_trigger_stop(void);
+bool rtt_trigger_stop(void);
 
 #endif

@@ -70,7 +70,7 @@ static int writer_write(struct rtt_writer *writer, const struct rtt_content *con
 static int writer_open(struct rtt_writer *writer, const char *path, bool create)
 {
     struct rtt_stream *stream = &writer->stream;
-    int error = rtt_open_to_write(path, create, &stream->descriptor);
+    int error = rtt_open_to_write(path, create, !writer->table, &stream->descriptor);
     if (error)
         return error;
     /* In the process's table, the host may have closed the descriptor and used its number again. */

@@ -1,5 +1,5 @@
 /* What report files and their thread need of Linux alone. */
-#include "platform/platform.h"
+#include "platform/unix.h"
 
 #if RTT_LINUX
 
@@ -149,6 +149,20 @@ int rtt_with_table(struct rtt_table *table, int (*step)(void *data), void *data)
     table_set_state(table, TABLE_AT_WORK);
     table_await_state(table, TABLE_IDLE);
     return table->result;
+}
+
+static struct rtt_table *table_lent;
+static _Atomic uintptr_t table_borrower;
+
+void rtt_lend_table(struct rtt_table *table)
+{
+    table_lent = table;
+    atomic_store(&table_borrower, table ? rtt_thread_address() : 0);
+}
+
+struct rtt_table *rtt_lent_table(void)
+{
+    return atomic_load(&table_borrower) == rtt_thread_address() ? table_lent : NULL;
 }
 
 /* ---- Jobs ---- */

@@ -3,7 +3,7 @@
  *
  * The file may have changed since it was loaded, and the loader never looked at its sections: no
  * offset or size in it is trusted. It is read, not mapped, so that truncation raises no signal. */
-#include "platform/platform.h"
+#include "platform/unix.h"
 
 #if RTT_LINUX && !RTT_MINIMAL
 
@@ -39,6 +39,43 @@ struct elf_file {
     bool out_of_memory;
 };
 
+/* On the report thread, the steps that use the descriptor run where the host cannot close it. */
+struct elf_step {
+    struct elf_file *file;
+    const char *path;
+    char *bytes;
+    uint64_t offset, size;
+};
+
+static int elf_open(void *data)
+{
+    const struct elf_step *step = data;
+    struct stat status;
+    int descriptor = open(step->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        step->file->size = status.st_size;
+    return descriptor;
+}
+
+/* Returns whether it could read all. */
+static int elf_fill(void *data)
+{
+    const struct elf_step *step = data;
+    for (size_t done = 0; done < step->size;) {
+        ssize_t got = pread(step->file->descriptor, step->bytes + done, step->size - done,
+                            (off_t)(step->offset + done));
+        if (got <= 0)
+            return false;
+        done += got;
+    }
+    return true;
+}
+
+static int elf_close(void *file)
+{
+    return close(((const struct elf_file *)file)->descriptor);
+}
+
 /* A copy of part of the file, with a zero byte after it, or NULL. */
 static void *elf_read(struct elf_file *file, uint64_t offset, uint64_t size)
 {
@@ -49,15 +86,11 @@ static void *elf_read(struct elf_file *file, uint64_t offset, uint64_t size)
         file->out_of_memory = true;
         return NULL;
     }
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(file->descriptor, bytes + done, size - done, (off_t)(offset + done));
-        if (got <= 0) {
-            free(bytes);
-            return NULL;
-        }
-        done += got;
-    }
-    return bytes;
+    if (rtt_with_table(rtt_lent_table(), elf_fill,
+                       &(struct elf_step){file, NULL, bytes, offset, size}))
+        return bytes;
+    free(bytes);
+    return NULL;
 }
 
 static bool elf_equals(struct elf_file *file, uint64_t offset, const void *memory, size_t size)
@@ -200,18 +233,17 @@ static bool symbols_read(struct symbols_table *symbols, const char *path,
                          const struct dl_phdr_info *module)
 {
     *symbols = (struct symbols_table){0};
-    struct elf_file file = {.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    struct elf_file file = {0};
+    file.descriptor =
+        rtt_with_table(rtt_lent_table(), elf_open, &(struct elf_step){.file = &file, .path = path});
     if (file.descriptor < 0)
         return true;
-    struct stat status;
-    if (fstat(file.descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        file.size = status.st_size;
 
     ElfW(Ehdr) *header = elf_read(&file, 0, sizeof *header);
     if (header && elf_is_module(&file, header, module))
         elf_read_sections(&file, symbols, header);
     free(header);
-    close(file.descriptor);
+    rtt_with_table(rtt_lent_table(), elf_close, &file);
 
     if (file.out_of_memory)
         symbols_free(symbols);

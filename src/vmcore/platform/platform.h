@@ -231,10 +231,10 @@ static inline bool rtt_same_file(struct rtt_file_state a, struct rtt_file_state 
            a.inode == b.inode;
 }
 
-/* Opens a file that exists, or creates one that does not, and never waits. The descriptor is never
- * that of a standard stream, even for a moment, and if possible none that the host will get soon.
- * ENXIO: nobody reads the FIFO. */
-int rtt_open_to_write(const char *path, bool create, int *descriptor);
+/* Opens a file that exists, or creates one that does not, and never waits. In a table that is
+ * shared with the host, the descriptor is never that of a standard stream, even for a moment, and
+ * if possible none that the host will get soon. ENXIO: nobody reads the FIFO. */
+int rtt_open_to_write(const char *path, bool create, bool is_shared, int *descriptor);
 int rtt_close(int descriptor);
 int rtt_settle(int descriptor); /* gives the error that closing it would */
 void rtt_set_permissions(int descriptor, unsigned permissions);
@@ -289,6 +289,9 @@ void rtt_close_table(struct rtt_table *table);
 /* Returns step(data), run with that table, or with the process's for NULL. One caller at a time.
  * The step must run none of the host's code, and so must not allocate. */
 int rtt_with_table(struct rtt_table *table, int (*step)(void *data), void *data);
+
+/* Until it is called with NULL, the calling thread reads the names of functions with that table. */
+void rtt_lend_table(struct rtt_table *table);
 
 /* ---- The library's own threads ---- */
 

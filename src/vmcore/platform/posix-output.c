@@ -44,6 +44,11 @@ int rtt_with_table(struct rtt_table *table, int (*step)(void *data), void *data)
     return step(data);
 }
 
+void rtt_lend_table(struct rtt_table *table)
+{
+    (void)table;
+}
+
 void rtt_find_job(const char *variable, const char *value, char job[RTT_JOB_SIZE])
 {
     (void)variable, (void)value;

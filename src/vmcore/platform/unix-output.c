@@ -31,13 +31,13 @@ static unsigned files_plug_standard_streams(void)
     return plugs;
 }
 
-int rtt_open_to_write(const char *path, bool create, int *descriptor)
+int rtt_open_to_write(const char *path, bool create, bool is_shared, int *descriptor)
 {
-    unsigned plugs = files_plug_standard_streams();
+    unsigned plugs = is_shared ? files_plug_standard_streams() : 0;
     /* Keeping a claim needs the right to read. */
     int flags = create ? O_RDWR | O_CREAT | O_EXCL : O_WRONLY | O_NONBLOCK | O_NOCTTY;
     int opened = open(path, flags | O_CLOEXEC, 0666), error = opened < 0 ? errno : 0;
-    int moved = error ? -1 : fcntl(opened, F_DUPFD_CLOEXEC, FILES_FIRST_DESCRIPTOR);
+    int moved = error || !is_shared ? -1 : fcntl(opened, F_DUPFD_CLOEXEC, FILES_FIRST_DESCRIPTOR);
     if (moved >= 0)
         close(opened);
     *descriptor = moved >= 0 ? moved : opened;

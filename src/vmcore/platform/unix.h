@@ -12,4 +12,7 @@ int64_t rtt_read_clock_id(clockid_t clock);
  * this descriptor. */
 long rtt_write_at_once(int descriptor, const char *bytes, size_t length);
 
+/* What the calling thread has passed to rtt_lend_table, or NULL. */
+struct rtt_table *rtt_lent_table(void);
+
 #endif

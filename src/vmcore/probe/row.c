@@ -76,6 +76,7 @@ void rtt_count_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t
     if (!histogram)
         return;
     rtt_raise(&histogram->longest_ns, run_ns);
+    RTT_PUT(histogram->sum_ns, rtt_capped_sum(RTT_GET(histogram->sum_ns), run_ns));
     rtt_bump(&histogram->buckets[rtt_histogram_bucket(run_ns)], 1);
 }
 

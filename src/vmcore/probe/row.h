@@ -10,7 +10,7 @@ enum { RTT_CPU_UNKNOWN = 1, RTT_WALL_UNKNOWN = 2, RTT_COUNT_UNKNOWN = 4, RTT_LON
 enum { RTT_SUM_CPU, RTT_SUM_WALL, RTT_SUM_COUNT, RTT_SUMS };
 
 struct rtt_live_histogram {
-    rtt_cell longest_ns;
+    rtt_cell longest_ns, sum_ns;
     rtt_cell buckets[RTT_HISTOGRAM_BUCKETS];
 };
 

@@ -87,6 +87,8 @@ static void json_location_field(struct rtt_sink *out, const rt_timing_location *
 
 static void json_histogram_field(struct rtt_sink *out, const rt_timing_histogram *histogram)
 {
+    if (histogram)
+        json_figure_field(out, "histogram_sum_ns", histogram->sum_ns);
     json_put_key(out, "histogram");
     if (!histogram) {
         rtt_put(out, "null");

@@ -24,6 +24,7 @@ struct metric_field {
 struct metric_writer {
     struct rtt_sink *out;
     const rt_timing_snapshot *snapshot;
+    const char *series;
     const struct metric_family *family; /* the latest that was introduced */
 };
 
@@ -31,30 +32,47 @@ struct metric_label {
     const char *name, *value;
 };
 
+static void metric_put_label(struct rtt_sink *out, struct metric_label label, bool is_first)
+{
+    rtt_put_char(out, is_first ? '{' : ',');
+    rtt_put(out, label.name);
+    rtt_put_char(out, '=');
+    rtt_put_label_value(out, label.value);
+}
+
 /* `labels` ends with a NULL name. */
-static void metric_put_value(struct metric_writer *writer, const struct metric_family *family,
-                             const struct metric_label *labels, int64_t value)
+static void metric_put_sample(struct metric_writer *writer, const struct metric_family *metric,
+                              const struct metric_label *labels, int64_t value)
 {
     struct rtt_sink *out = writer->out;
-    if (writer->family != family) {
-        rtt_putf(out, "# HELP rt_timing_%s %s\n", family->name, family->help);
-        rtt_putf(out, "# TYPE rt_timing_%s %s\n", family->name, family->type);
-        writer->family = family;
-    }
     rtt_put(out, "rt_timing_");
-    rtt_put(out, family->name);
-    for (const struct metric_label *label = labels; label->name; label++) {
-        rtt_put_char(out, label == labels ? '{' : ',');
-        rtt_put(out, label->name);
-        rtt_put_char(out, '=');
-        rtt_put_label_value(out, label->value);
-    }
-    rtt_put(out, labels->name ? "} " : " ");
-    if (family->in_seconds)
+    rtt_put(out, metric->name);
+    for (const struct metric_label *label = labels; label->name; label++)
+        metric_put_label(out, *label, label == labels);
+    if (writer->series)
+        metric_put_label(out, (struct metric_label){"report", writer->series}, !labels->name);
+    rtt_put(out, labels->name || writer->series ? "} " : " ");
+    if (metric->in_seconds)
         rtt_put(out, rtt_decimal(value, RTT_SECOND, 9).text);
     else
         rtt_put_integer(out, value);
     rtt_put_char(out, '\n');
+}
+
+static void metric_introduce(struct metric_writer *writer, const struct metric_family *family)
+{
+    if (writer->family == family)
+        return;
+    rtt_putf(writer->out, "# HELP rt_timing_%s %s\n", family->name, family->help);
+    rtt_putf(writer->out, "# TYPE rt_timing_%s %s\n", family->name, family->type);
+    writer->family = family;
+}
+
+static void metric_put_value(struct metric_writer *writer, const struct metric_family *family,
+                             const struct metric_label *labels, int64_t value)
+{
+    metric_introduce(writer, family);
+    metric_put_sample(writer, family, labels, value);
 }
 
 static void metric_put_figure(struct metric_writer *writer, const struct metric_family *family,
@@ -147,6 +165,8 @@ static void metric_put_quantiles(struct metric_writer *writer)
 {
     static const struct metric_family family = {"run_seconds", "summary", true,
                                                 "The time of single runs, since the start."};
+    static const struct metric_family sum = {.name = "run_seconds_sum", .in_seconds = true};
+    static const struct metric_family count = {.name = "run_seconds_count"};
     static const struct {
         const char *quantile;
         double percent;
@@ -161,6 +181,14 @@ static void metric_put_quantiles(struct metric_writer *writer)
                               METRIC_LABELS({"timer", timer->name}, {"clock", clock},
                                             {"quantile", points[j].quantile}),
                               rt_timing_percentile(timer->histogram, points[j].percent));
+        const struct metric_label *labels = METRIC_LABELS({"timer", timer->name}, {"clock", clock});
+        int64_t runs = 0;
+        for (int bucket = 0; bucket < RTT_HISTOGRAM_BUCKETS; bucket++)
+            runs = rtt_figure_sum(runs, timer->histogram->buckets[bucket]);
+        metric_introduce(writer, &family);
+        if (timer->histogram->sum_ns >= 0)
+            metric_put_sample(writer, &sum, labels, timer->histogram->sum_ns);
+        metric_put_sample(writer, &count, labels, runs);
     }
 }
 
@@ -253,7 +281,7 @@ static void metric_put_problems(struct metric_writer *writer)
 
 void rtt_write_prometheus(struct rtt_report *report)
 {
-    struct metric_writer writer = {report->out, report->snapshot, NULL};
+    struct metric_writer writer = {report->out, report->snapshot, report->options->series, NULL};
     struct rtt_rank *subjects = rtt_rank_subjects(report);
     if (!subjects)
         return;

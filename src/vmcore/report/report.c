@@ -26,7 +26,8 @@ const struct rtt_format rtt_formats[] = {
      REPORT_OPTIONAL(.extensions = ".pprof .pb.gz .pprof.gz .pb .prof ", .is_binary = true,
                      .write = rtt_write_pprof)},
     {.name = "prometheus",
-     REPORT_OPTIONAL(.extensions = ".prom .prometheus ", .write = rtt_write_prometheus)},
+     REPORT_OPTIONAL(.extensions = ".prom .prometheus ", .names_its_file = true,
+                     .write = rtt_write_prometheus)},
     {.name = "trace",
      REPORT_OPTIONAL(.extensions = ".trace .trace.json ", .wants_timeline = true,
                      .write = rtt_write_trace)},
@@ -67,6 +68,15 @@ const struct rtt_format *rtt_format_of_path(const char *path)
     return best;
 }
 
+const char *rtt_series_name(const rt_timing_snapshot *snapshot, const char *path)
+{
+    if (!path || strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/dev/std", 8) == 0 ||
+        strncmp(path, "/proc/self/fd/", 14) == 0)
+        return snapshot->program;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 void *rtt_report_alloc(struct rtt_report *report, size_t count, size_t size)
 {
     void *items = calloc(count > 0 ? count : 1, size);
@@ -82,9 +92,10 @@ static int report_drain_to_stream(void *stream, const char *bytes, size_t length
 
 /* Stdio would wait for ever for a reader, so what may have one is written past the FILE. */
 static int report_write_locked(struct rtt_report *report, const struct rtt_format *format,
-                               struct rtt_stream *stream)
+                               struct rtt_stream *stream, FILE *file)
 {
-    FILE *file = stream->locked;
+    stream->descriptor = rtt_file_descriptor(file);
+    stream->state = rtt_examine(stream->descriptor);
     bool has_reader = stream->state.kind >= RTT_PIPE;
     report->out->drain = has_reader ? report_drain_to_stream : rtt_drain_to_file;
     report->out->target = has_reader ? (void *)stream : file;
@@ -104,28 +115,17 @@ static int report_write_locked(struct rtt_report *report, const struct rtt_forma
 int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
                      const struct rtt_format *format, const struct rtt_report_options *options)
 {
-    struct rtt_shield shield;
-    rtt_raise_shield(&shield);
-    int error = rtt_report_write_shielded(&shield, snapshot, file, format, options);
-    rtt_lower_shield(&shield);
-    return error;
-}
-
-int rtt_report_write_shielded(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
-                              FILE *file, const struct rtt_format *format,
-                              const struct rtt_report_options *options)
-{
     static const struct rtt_report_options defaults = {0};
     struct rtt_sink out = {0};
     struct rtt_report report = {&out, snapshot, options ? options : &defaults};
-    struct rtt_stream stream = {.shield = shield, .patience_ns = RTT_PATIENCE_NS};
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    struct rtt_stream stream = {.shield = &shield, .patience_ns = RTT_PATIENCE_NS};
     int error = rtt_stream_lock_stdio(&stream, file);
-    if (error)
-        return error;
-    stream.descriptor = rtt_file_descriptor(file);
-    stream.state = rtt_examine(stream.descriptor);
-    error = report_write_locked(&report, format, &stream);
-    rtt_absorb_signal(shield, error);
+    if (!error)
+        error = report_write_locked(&report, format, &stream, file);
+    rtt_absorb_signal(&shield, error);
     rtt_stream_unlock_stdio(&stream);
+    rtt_lower_shield(&shield);
     return error;
 }

@@ -24,6 +24,7 @@ struct rtt_report_options {
     enum rtt_order order; /* the caller has put the snapshot's timers in this order */
     int depth;            /* of the trees that are drawn, or 0 for all of it */
     bool keeps_recursion; /* tree: a line for each level of a recursion */
+    const char *series; /* prometheus: the label that sets its series apart from others', or NULL */
 };
 
 struct rtt_report;
@@ -33,6 +34,7 @@ struct rtt_format {
     const char *extensions; /* lower case, each with its first dot and followed by a space */
     bool is_binary;
     bool wants_timeline;
+    bool names_its_file;
     void (*write)(struct rtt_report *report); /* NULL if the minimal build leaves it out */
 };
 
@@ -44,16 +46,14 @@ extern const struct rtt_format rtt_formats[];
 const struct rtt_format *rtt_format_named(const char *name);
 const struct rtt_format *rtt_format_of_path(const char *path);
 
+/* A value for `series`: the file's name, which no other in its folder has; or for a stream or a
+ * NULL path, the program's. */
+const char *rtt_series_name(const rt_timing_snapshot *snapshot, const char *path);
+
 /* Writes and flushes; `options` may be NULL. Returns 0 or an errno value. A closed pipe raises no
  * signal. Unlike the public calls, this does not count a failure as a problem. */
 int rtt_report_write(const rt_timing_snapshot *snapshot, FILE *file,
                      const struct rtt_format *format, const struct rtt_report_options *options);
-
-/* The same, for a caller that has raised the shield. */
-struct rtt_shield;
-int rtt_report_write_shielded(struct rtt_shield *shield, const rt_timing_snapshot *snapshot,
-                              FILE *file, const struct rtt_format *format,
-                              const struct rtt_report_options *options);
 
 /* Turns each \xhh in a text from a JSON report back into its byte, in place. */
 void rtt_report_unescape(char *text);

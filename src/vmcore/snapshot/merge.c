@@ -114,6 +114,7 @@ bool rtt_merge_histogram(rt_timing_snapshot *into, int timer, const rt_timing_hi
     if (!histogram || histogram->is_wall != from->is_wall)
         return histogram != NULL;
     histogram->longest_ns = merge_larger(histogram->longest_ns, from->longest_ns);
+    histogram->sum_ns = rtt_figure_sum(histogram->sum_ns, from->sum_ns);
     for (int i = 0; i < RTT_HISTOGRAM_BUCKETS; i++)
         histogram->buckets[i] = rtt_figure_sum(histogram->buckets[i], from->buckets[i]);
     return true;

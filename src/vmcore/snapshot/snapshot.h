@@ -22,6 +22,7 @@ enum {
 struct rt_timing_histogram {
     bool is_wall;
     int64_t longest_ns;
+    int64_t sum_ns; /* of the runs in the buckets, or unknown */
     int64_t buckets[RTT_HISTOGRAM_BUCKETS];
 };
 

@@ -37,6 +37,7 @@ static int64_t subtract_longest(const rt_timing_timer_stats *change, int64_t ear
 
 static void subtract_histogram(rt_timing_histogram *change, const rt_timing_histogram *earlier)
 {
+    change->sum_ns = rtt_figure_less(change->sum_ns, earlier->sum_ns);
     int highest = -1;
     for (int i = 0; i < RTT_HISTOGRAM_BUCKETS; i++) {
         change->buckets[i] = rtt_figure_less(change->buckets[i], earlier->buckets[i]);

@@ -59,6 +59,11 @@ static void do_open(char **words)
     RT_TIMING_ZONE(rt_timing_timer("glance"));
 }
 
+static void do_histogram(char **words)
+{
+    rt_timing_timer_options(rt_timing_timer(words[0]), RT_TIMING_HISTOGRAM);
+}
+
 static void do_many(char **words)
 {
     for (int i = 0; i < number(words[0]); i++) {
@@ -201,16 +206,27 @@ static const struct step {
     int words;
     void (*run)(char **words);
 } steps[] = {
-    {"zone", 2, do_zone},     {"open", 2, do_open},
-    {"many", 1, do_many},     {"count", 2, do_count},
-    {"cacao", 1, do_cacao},   {"crowd", 1, do_crowd},
-    {"say", 1, do_say},       {"pause", 0, do_pause},
-    {"chdir", 1, do_chdir},   {"report", 2, do_report},
-    {"output", 1, do_output}, {"limit-files", 1, do_limit_files},
-    {"handle", 1, do_handle}, {"raise", 1, do_raise},
-    {"exit", 1, do_exit},     {"vanish", 0, do_vanish},
-    {"daemon", 0, do_daemon}, {"load", 2, do_load},
-    {"unload", 0, do_unload}, {"leave-thread", 0, do_leave_thread},
+    {"zone", 2, do_zone},
+    {"open", 2, do_open},
+    {"many", 1, do_many},
+    {"count", 2, do_count},
+    {"cacao", 1, do_cacao},
+    {"crowd", 1, do_crowd},
+    {"say", 1, do_say},
+    {"pause", 0, do_pause},
+    {"chdir", 1, do_chdir},
+    {"report", 2, do_report},
+    {"output", 1, do_output},
+    {"limit-files", 1, do_limit_files},
+    {"handle", 1, do_handle},
+    {"raise", 1, do_raise},
+    {"exit", 1, do_exit},
+    {"vanish", 0, do_vanish},
+    {"daemon", 0, do_daemon},
+    {"load", 2, do_load},
+    {"unload", 0, do_unload},
+    {"leave-thread", 0, do_leave_thread},
+    {"histogram", 1, do_histogram},
     {NULL, 0, NULL},
 };
 

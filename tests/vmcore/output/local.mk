@@ -10,6 +10,21 @@ tests_vmcore_output_setting_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_output_setting_LDADD = librt-timing.la $(CHECK_LIBS)
 tests_vmcore_output_setting_LDFLAGS = -static
 
+check_PROGRAMS += tests/vmcore/output/harsh
+tests_vmcore_output_harsh_SOURCES = tests/vmcore/output/harsh.c
+tests_vmcore_output_harsh_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
+tests_vmcore_output_harsh_LDADD = librt-timing.la -ldl
+tests_vmcore_output_harsh_LDFLAGS = -static -Wl,--wrap=rtt_count_threads
+
+check_PROGRAMS += tests/vmcore/output/allocator
+tests_vmcore_output_allocator_SOURCES = tests/vmcore/output/allocator.c
+tests_vmcore_output_allocator_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
+tests_vmcore_output_allocator_LDADD = librt-timing.la
+tests_vmcore_output_allocator_LDFLAGS = -static
+
+TESTS += tests/vmcore/output/test_harsh.py tests/vmcore/output/test_system_calls.py
+EXTRA_DIST += tests/vmcore/output/test_harsh.py tests/vmcore/output/test_system_calls.py
+
 TESTS += tests/vmcore/output/setting tests/vmcore/output/test_files.py \
 	tests/vmcore/output/test_periodic.py
 EXTRA_DIST += tests/vmcore/output/test_files.py tests/vmcore/output/test_periodic.py \

@@ -58,6 +58,35 @@ class Names(HostCase):
         self.assertEqual([totals(self.dir / name) for name in self.files()], [{"a": 5}] * 2)
 
 
+class Metrics(HostCase):
+    def test_no_two_files_of_a_folder_share_a_series(self):
+        self.host("zone a 5 report c.prom prometheus", "a.prom")
+        self.host("zone a 5 fork zone a 1 exit 0", "b.prom")
+        self.assertEqual(len(self.files()), 4)
+        for name in self.files():
+            series = [line for line in (self.dir / name).read_text().splitlines() if line[0] != "#"]
+            self.assertIn(f'rt_timing_runs_total{{timer="a",report="{name}"}} 1', series)
+            for line in series:
+                self.assertIn(f'report="{name}"}} ', line)
+
+    def test_the_name_is_that_of_the_file_that_was_free(self):
+        slow = self.start("zone a 5 pause", "r.prom")
+        self.host("zone a 6", "r.prom")
+        self.finish(slow)
+        other = f"r.{slow.pid}.prom"
+        self.assertIn(f'report="{other}"', (self.dir / other).read_text())
+
+    def test_a_summary_has_the_exact_sum_and_count_of_its_runs(self):
+        self.host("zone a 100 histogram a zone a 5 zone a 77", "r.prom")
+        for name, value in ("sum", "0.082000000"), ("count", "2"):
+            self.assertRegex((self.dir / "r.prom").read_text(),
+                             rf'\nrt_timing_run_seconds_{name}{{timer="a",.*}} {value}\n')
+
+    def test_a_stream_bears_the_programs_name(self):
+        result = self.host("zone a 5", "/dev/stdout", format="prometheus")
+        self.assertIn('rt_timing_runs_total{timer="a",report="host"} 1\n', result.stdout)
+
+
 class Failures(HostCase):
     def test_warning_names_the_file_and_the_cause(self):
         for path, cause in [("no/r.json", "No such file"), ("/dev/full", "No space left")]:

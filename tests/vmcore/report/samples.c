@@ -151,6 +151,7 @@ static rt_timing_snapshot *sample_full(void)
     runs->buckets[10] = 98;
     runs->buckets[30] = 2;
     runs->longest_ns = 30;
+    runs->sum_ns = 98 * 10 + 2 * 30;
 
     int sampled = sample_timer(snapshot, "alloc");
     rt_timing_timer_stats *alloc = &snapshot->timers[sampled];

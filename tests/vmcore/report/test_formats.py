@@ -174,6 +174,8 @@ class Figures(Case):
         lines = sample("full", "prometheus").splitlines()
         for line in ['rt_timing_self_seconds_total{timer="parse"} 0.040000000',
                      'rt_timing_run_seconds{timer="emit",clock="wall",quantile="0.5"} 0.000000010',
+                     'rt_timing_run_seconds_sum{timer="emit",clock="wall"} 0.000001040',
+                     'rt_timing_run_seconds_count{timer="emit",clock="wall"} 100',
                      'rt_timing_peak_bytes{name="heap"} 8192',
                      "rt_timing_timeline_dropped_events_total 999"]:
             self.assertIn(line, lines)
