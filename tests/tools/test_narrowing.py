@@ -107,7 +107,8 @@ class Narrowing(CommandCase):
     def test_recursion_is_collapsed_unless_kept(self):
         self.succeed(HOST, *["open", "import", 1] * 30, "report", "r.json", "json", cwd=self.dir)
         tree = self.command("report", "r.json", "-f", "tree").stdout
-        self.assertRegex(tree, r"timer\n +30.000 100.0% +30.000 100.0% +30 .* import  \(recursive\)")
+        self.assertRegex(tree,
+                         r"timer\n +30.000 100.0% +30.000 100.0% +30 .* import  \(recursive\)")
         self.assertEqual(tree.count("import"), 1)
         tree = self.command("report", "r.json", "-f", "tree", "--keep-recursion").stdout
         self.assertEqual(tree.count("import"), 30)

@@ -346,7 +346,8 @@ START_TEST(each_allocation_may_fail)
         left = failing_allocation;
         failing_allocation = 0;
         for (int i = 0; i < 2; i++) {
-            if (results[i] || left > 0)
+            ck_assert(results[i] || left == 0);
+            if (results[i])
                 assert_spans_add_up(results[i]);
             rt_timing_snapshot_free(results[i]);
         }
