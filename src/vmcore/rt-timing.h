@@ -709,7 +709,7 @@ rt_timing_end_c_scope_(int *scope)
 }
 #define RT_TIMING_SCOPE_(name, index, where)                            \
     int name __attribute__((cleanup(rt_timing_end_c_scope_), unused)) = \
-        rt_timing_scope_begin_(index, where, &name)
+        rt_timing_scope_begin_(index, where, &(name))
 
 #endif
 
