@@ -37,6 +37,7 @@ static atomic_bool competing;
 static int (*system_gettime)(clockid_t, struct timespec *);
 static int (*system_getrusage)(int, struct rusage *);
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now)
 {
     if (!system_gettime)
@@ -45,6 +46,7 @@ __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct
     return system_gettime(clock, now);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
 __attribute__((visibility("default"))) int getrusage(int who, struct rusage *usage)
 {
     if (!system_getrusage)

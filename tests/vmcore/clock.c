@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { US = 1000, SITES = 16, ZONES = 11, STEP_NS = 10000000 };
+#define US ((int64_t)1000)
+
+enum { SITES = 16, ZONES = 11, STEP_NS = 10000000 };
 
 /* How the phases of a load are timed. */
 enum probes { ZONES_EACH, STAMPS_EACH, STAMPS_BY_WRAPPER, KINDS_OF_PROBE };
@@ -116,10 +118,10 @@ static void open_books(void)
     machine.asked = machine.reads = 0;
 }
 
-static void assert_near(const char *what, int phase, int64_t told, int64_t truth, double allowed)
+static void assert_near(const char *what, int phase, int64_t told, int64_t truth, int64_t allowed)
 {
-    ck_assert_msg((double)llabs(told - truth) <= allowed, "phase %d has %lld ns of %s for %lld",
-                  phase, (long long)told, what, (long long)truth);
+    ck_assert_msg(llabs(told - truth) <= allowed, "phase %d has %lld ns of %s for %lld", phase,
+                  (long long)told, what, (long long)truth);
 }
 
 /* Each phase is within a tenth of itself and 0.5% of the run, give or take `slack_ns` of CPU. */
@@ -132,13 +134,12 @@ static void assert_phases_are_true(int64_t slack_ns)
     }
     for (int phase = 0; phase < SITES; phase++) {
         struct figures told = machine.told[phase], truth = machine.truth[phase];
-        assert_near("CPU", phase, told.cpu_ns, truth.cpu_ns,
-                    (double)(truth.cpu_ns / 10 + slack_ns));
-        assert_near("CPU", phase, told.cpu_ns, truth.cpu_ns, (double)(run.cpu_ns / 200 + slack_ns));
+        assert_near("CPU", phase, told.cpu_ns, truth.cpu_ns, truth.cpu_ns / 10 + slack_ns);
+        assert_near("CPU", phase, told.cpu_ns, truth.cpu_ns, run.cpu_ns / 200 + slack_ns);
         if (machine.probes != ZONES_EACH || machine.counts_no_switches)
             continue;
-        assert_near("wall", phase, told.wall_ns, truth.wall_ns, (double)truth.wall_ns / 10);
-        assert_near("wall", phase, told.wall_ns, truth.wall_ns, (double)run.wall_ns / 200);
+        assert_near("wall", phase, told.wall_ns, truth.wall_ns, truth.wall_ns / 10);
+        assert_near("wall", phase, told.wall_ns, truth.wall_ns, run.wall_ns / 200);
     }
 }
 
@@ -576,9 +577,12 @@ END_TEST
 
 START_TEST(an_untrusted_counter_falls_back_and_says_so)
 {
-    ck_assert_int_eq(rtt_choose_source(NULL, "tsc").ticks, RTT_TICKS_COUNTER);
-    ck_assert_int_eq(rtt_choose_source(" Kernel\r", "tsc").ticks, RTT_TICKS_NONE);
-    ck_assert(rtt_choose_source("WALL", "tsc").counts_wall);
+    struct rtt_source chosen = rtt_choose_source(NULL, "tsc");
+    ck_assert_int_eq(chosen.ticks, RTT_TICKS_COUNTER);
+    chosen = rtt_choose_source(" Kernel\r", "tsc");
+    ck_assert_int_eq(chosen.ticks, RTT_TICKS_NONE);
+    chosen = rtt_choose_source("WALL", "tsc");
+    ck_assert(chosen.counts_wall);
     rt_timing_depth();
     rtt_source = rtt_choose_source("fast", NULL);
     ck_assert_int_eq(rtt_source.ticks, RTT_TICKS_MONOTONIC);

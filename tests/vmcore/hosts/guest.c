@@ -28,6 +28,7 @@ static long long as_ns(const struct timespec *time)
     return time->tv_sec * 1000000000LL + time->tv_nsec;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
     static int (*next)(clockid_t, struct timespec *);
@@ -44,6 +45,7 @@ int clock_gettime(clockid_t clock, struct timespec *now)
     return 0;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
 int open(const char *path, int flags, ...)
 {
     const char *names = strstr(path, "/current_clocksource")     ? getenv("GUEST_CURRENT")
