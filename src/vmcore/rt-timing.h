@@ -95,11 +95,16 @@ enum rt_timing_timer_option {
     RT_TIMING_HISTOGRAM = 2,      /* keep the distribution of its runs' CPU time */
     RT_TIMING_WALL_HISTOGRAM = 4, /* or that of their wall time */
     RT_TIMING_NOT_SENT = 8,       /* too hot for back ends, unless rt_timing_send names it */
-    RT_TIMING_SAMPLED = 16 /* too hot to time: count each zone, time some, estimate the rest */
+    RT_TIMING_SAMPLED = 16,    /* too hot to time: count each zone, time some, estimate the rest */
+    RT_TIMING_WORST_RUNS = 32, /* keep its 8 worst runs, as a timer with a histogram does */
+    RT_TIMING_NO_TIMELINE = 64 /* too hot for the timeline, unless it is chosen by name */
 };
 
 /* Turns options on, for runs that begin afterwards. A timer keeps one kind of histogram. */
 RT_TIMING_API int rt_timing_timer_options(int index, unsigned options);
+
+/* Chooses the timers that keep their worst runs, in the syntax of rt_timing_enable. */
+RT_TIMING_API int rt_timing_keep_worst(const char *subsystems);
 
 /* The colour that back ends give its zones, as 0xRRGGBB; 0 leaves the choice to them. */
 RT_TIMING_API int rt_timing_timer_colour(int index, uint32_t rgb);
@@ -351,6 +356,9 @@ RT_TIMING_API int rt_timing_columns(unsigned columns);
 
 /* Starts the timeline, with room for that many zones, texts and counter changes. Once only. */
 RT_TIMING_API int rt_timing_timeline(size_t events);
+
+/* Chooses the timers that the timeline records, in the syntax of rt_timing_enable. */
+RT_TIMING_API int rt_timing_timeline_timers(const char *subsystems);
 
 /* The paths that each thread's call tree may hold before it folds; 4096 unless set. */
 RT_TIMING_API int rt_timing_limit_paths(int paths);

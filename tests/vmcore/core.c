@@ -17,5 +17,6 @@ Suite *test_suite(void)
     add_scopes_tests(suite);
     add_sampling_tests(suite);
     add_hostile_tests(suite);
+    add_worst_tests(suite);
     return suite;
 }

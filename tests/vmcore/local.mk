@@ -20,6 +20,7 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 	tests/vmcore/stopwatches.c \
 	tests/vmcore/table.c \
 	tests/vmcore/timers.c \
+	tests/vmcore/worst.c \
 	tests/vmcore/zones.c
 tests_vmcore_core_suite_CPPFLAGS = $(SUITE_CPPFLAGS)
 tests_vmcore_core_suite_LDADD = librt-timing.la $(CHECK_LIBS)

@@ -69,6 +69,9 @@ struct rtt_timer_set {
 /* All the host's timers, and the CACAO rows too if the capture has fed one. */
 struct rtt_timer_set rtt_all_timers(const struct rtt_capture *capture);
 
+/* derive.c: -1 for RT_TIMING_NO_TOTAL, and for a timer that is not in the set. */
+int rtt_position_in(const struct rtt_timer_set *timers, int index);
+
 /* derive.c: frees the capture and gives its snapshot, untrimmed, or NULL. */
 rt_timing_snapshot *rtt_derive(struct rtt_capture *capture, const struct rtt_timer_set *timers,
                                bool with_paths);
@@ -90,6 +93,10 @@ bool rtt_collect_past_threads(rt_timing_snapshot *snapshot);
 bool rtt_collect_counters(rt_timing_snapshot *snapshot, const struct rtt_record *only);
 bool rtt_collect_problems(rt_timing_snapshot *snapshot);
 bool rtt_add_problem(rt_timing_snapshot *snapshot, enum rtt_problem_kind kind, int64_t count);
+
+/* runs.c: adds the worst runs of one record, or of all, that began at that wall time or later. */
+bool rtt_collect_worst_runs(rt_timing_snapshot *snapshot, const struct rtt_timer_set *timers,
+                            const struct rtt_record *only, int64_t since_ns);
 
 /* events.c: adds the timeline, as of the snapshot's taken_ns. */
 bool rtt_collect_events(rt_timing_snapshot *snapshot, int first_timer);

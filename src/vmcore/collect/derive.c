@@ -48,8 +48,7 @@ static int derive_compare(const void *left, const void *right)
     return *(const int *)left - *(const int *)right;
 }
 
-/* -1 for RT_TIMING_NO_TOTAL, and for a timer that is not in the set. */
-static int derive_position(const struct rtt_timer_set *timers, int index)
+int rtt_position_in(const struct rtt_timer_set *timers, int index)
 {
     if (!timers->indexes)
         return index < timers->first ? -1 : index - timers->first;
@@ -60,7 +59,7 @@ static int derive_position(const struct rtt_timer_set *timers, int index)
 
 static struct derive_sums *derive_sums_of(const struct derivation *job, int index)
 {
-    int position = derive_position(job->timers, index);
+    int position = rtt_position_in(job->timers, index);
     RTT_ASSERT(position >= 0 && position < job->timers->count);
     return &job->sums[position];
 }
@@ -124,7 +123,7 @@ static bool derive_add_paths(struct derivation *job)
         if (node->parent >= 0) {
             const rt_timing_node_stats path = {
                 .parent = job->subtrees[node->parent].position,
-                .timer = derive_position(job->timers, node->timer),
+                .timer = rtt_position_in(job->timers, node->timer),
                 .count = node->count + node->skipped,
                 .total_ns = subtree->times.cpu_ns,
                 .self_ns = node->self[RTT_CPU],
@@ -196,7 +195,7 @@ static bool derive_add_timers(struct derivation *job)
             rtt_snapshot_add_timer(job->snapshot, timer->name, timer->label);
         if (!stats)
             return false;
-        stats->parent = derive_position(job->timers, timer->total);
+        stats->parent = rtt_position_in(job->timers, timer->total);
         derive_describe(stats, index);
     }
     return true;
@@ -291,7 +290,7 @@ static bool derive_subjects(struct derivation *job)
     for (int i = 0; captured && i < captured->subject_count; i++) {
         const rt_timing_subject_stats *from = &captured->subjects[i];
         rt_timing_subject_stats *subject = rtt_snapshot_subject(
-            job->snapshot, derive_position(job->timers, from->timer), from->key);
+            job->snapshot, rtt_position_in(job->timers, from->timer), from->key);
         if (!subject)
             return false;
         subject->count = from->count;

@@ -7,4 +7,5 @@ librt_timing_la_SOURCES += \
 	src/vmcore/collect/lists.c \
 	src/vmcore/collect/measure.c \
 	src/vmcore/collect/names.c \
+	src/vmcore/collect/runs.c \
 	src/vmcore/collect/take.c src/vmcore/collect/take.h

@@ -133,6 +133,11 @@ static rt_timing_snapshot *measure_change(rt_timing_measurement *measurement,
     struct measure_set set =
         only ? measure_used_timers(&end) : (struct measure_set){.timers = rtt_all_timers(&end)};
     rt_timing_snapshot *later = set.has_failed ? NULL : rtt_derive(&end, &set.timers, true);
+    if (later &&
+        !rtt_collect_worst_runs(later, &set.timers, only, measurement->begin.snapshot->taken_ns)) {
+        rtt_snapshot_free(later);
+        later = NULL;
+    }
     rt_timing_snapshot *change = later;
     /* In a child, all that there is to measure came after the fork. */
     if (later && measurement->forks == rtt_forks()) {

@@ -3,6 +3,7 @@
 
 #include "collect/capture.h"
 #include "probe/selection.h"
+#include "probe/watch.h"
 
 #include <errno.h>
 
@@ -30,7 +31,8 @@ static rt_timing_snapshot *take_since_start(enum take_extent extent)
                                       : rtt_all_timers(&capture);
     rt_timing_snapshot *snapshot = rtt_derive(&capture, &timers, extent != TAKE_CACAO_TABLE);
     if (!snapshot || extent != TAKE_ALL || RTT_MINIMAL ||
-        rtt_collect_events(snapshot, timers.first))
+        (rtt_collect_worst_runs(snapshot, &timers, NULL, INT64_MIN) &&
+         rtt_collect_events(snapshot, timers.first)))
         return snapshot;
     rtt_snapshot_free(snapshot);
     return NULL;
@@ -155,6 +157,7 @@ int rt_timing_reset(void)
     bool ok = baseline && (baseline->snapshot = take_since_start(TAKE_SUMS));
     if (ok) {
         take_forget_longest_runs(baseline->snapshot);
+        rtt_forget_worst_runs(baseline->snapshot->taken_ns);
         rtt_forget_peaks();
         take_replace_baseline(baseline);
     } else {
@@ -175,6 +178,7 @@ void rtt_snapshots_forked(void)
     RTT_PUT(take_baseline, NULL);
     RTT_PUT(take_readers, 0);
     atomic_fetch_add(&take_forks, 1);
+    rtt_forget_worst_runs(INT64_MIN);
     rtt_begin_account();
     rtt_callbacks_forked();
 }

@@ -201,6 +201,17 @@ bool rtt_read_counter_stats(int counter, const struct rtt_record *only,
     return true;
 }
 
+int rtt_next_gauge(int after, int64_t *level)
+{
+    for (int i = after + 1; counter_exists(i); i++) {
+        if (counter_defs[i].is_gauge) {
+            *level = RTT_PEEK(counter_levels[i].value);
+            return i;
+        }
+    }
+    return -1;
+}
+
 void rtt_forget_peaks(void)
 {
     for (int i = 0, count = RTT_PEEK(counter_count); i < count; i++) {

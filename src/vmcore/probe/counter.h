@@ -17,6 +17,9 @@ struct rtt_counter_sums {
 bool rtt_read_counter_stats(int counter, const struct rtt_record *only,
                             rt_timing_counter_stats *stats);
 
+/* The first gauge past that index, and its level; or -1. */
+int rtt_next_gauge(int after, int64_t *level);
+
 /* Each gauge's peak starts again from its level. */
 void rtt_forget_peaks(void);
 

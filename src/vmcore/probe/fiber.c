@@ -7,6 +7,7 @@
 #include "probe/dispatch.h"
 #include "probe/gate.h"
 #include "probe/subject.h"
+#include "probe/watch.h"
 
 struct rt_timing_fiber {
     struct rtt_stack stack;
@@ -56,6 +57,10 @@ static void fiber_swap(struct rtt_record *record, struct rtt_stack *to)
         rtt_find_paths(record, to->top);
     fiber_resume_times(record, to->top);
     fiber_resume_times(record, to->stopwatches);
+    if (rtt_any_is_watched()) {
+        rtt_hold_splits(record);
+        rtt_resume_splits(record, to->top);
+    }
     rtt_weigh_stack(record, -1);
     record->timeline.track = 0;
     RTT_IN_ORDER();
@@ -151,13 +156,15 @@ void rt_timing_fiber_free(rt_timing_fiber *fiber)
     }
 }
 
-static void fiber_forget_times(struct rtt_frame *frame)
+static void fiber_forget_times(struct rtt_record *record, struct rtt_frame *frame)
 {
     for (; frame; frame = frame->below) {
         frame->run_ns = frame->run_wait_ns = 0;
         frame->tag &= ~RTT_FRAME_EVENT;
         if (frame->subject)
             frame->subject->nested_ns = 0;
+        if (frame->tag & RTT_FRAME_WATCHED && rtt_begin_split(record, frame, NULL))
+            rtt_note_run_start(record, frame);
     }
 }
 
@@ -167,8 +174,8 @@ void rtt_restart_stacks(struct rtt_record *record)
     running->top = record->stacks.top;
     for (int i = 0; i < 2; i++) {
         struct rtt_stack *stack = i ? running : record->stacks.own;
-        fiber_forget_times(stack->top);
-        fiber_forget_times(stack->stopwatches);
+        fiber_forget_times(record, stack->top);
+        fiber_forget_times(record, stack->stopwatches);
     }
     fiber_resume_times(record, running->top);
     fiber_resume_times(record, running->stopwatches);

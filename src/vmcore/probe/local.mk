@@ -13,6 +13,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/probe/row.c src/vmcore/probe/row.h \
 	src/vmcore/probe/sampling.c src/vmcore/probe/sampling.h \
 	src/vmcore/probe/selection.c src/vmcore/probe/selection.h \
+	src/vmcore/probe/split.c src/vmcore/probe/split.h \
 	src/vmcore/probe/stack.c src/vmcore/probe/stack.h \
 	src/vmcore/probe/stamp.c \
 	src/vmcore/probe/stopwatch.c \
@@ -21,4 +22,5 @@ librt_timing_la_SOURCES += \
 	src/vmcore/probe/task-table.c src/vmcore/probe/task-table.h \
 	src/vmcore/probe/thread.c src/vmcore/probe/thread.h \
 	src/vmcore/probe/timeline.c src/vmcore/probe/timeline.h \
+	src/vmcore/probe/watch.c src/vmcore/probe/watch.h \
 	src/vmcore/probe/zone.c

@@ -47,6 +47,7 @@ bool rtt_clear_record(struct rtt_record *record)
     record->counters = (struct rtt_counter_sums){{NULL}};
     record->timeline = (struct rtt_timeline_cursor){0};
     record->meters = NULL;
+    record->branches = (struct rtt_branches){0};
     RTT_PUT(record->tasks, NULL);
     return true;
 }

@@ -29,6 +29,7 @@
 #include "probe/problem.h"
 #include "probe/registry.h"
 #include "probe/row.h"
+#include "probe/split.h"
 #include "probe/stack.h"
 #include "probe/thread.h"
 #include "probe/timeline.h"
@@ -56,6 +57,7 @@ struct rtt_record {
     atomic_uint doubts;                                      /* gate.c */
     struct rtt_account account;                              /* record.c */
     struct rtt_meter *meters;                                /* meter.c */
+    struct rtt_branches branches;                            /* split.c */
     struct rtt_owner owner;                                  /* thread.c */
     struct rtt_counter_sums counters;                        /* counter.c */
     struct rtt_site caller_sites[1 << RTT_CALLER_SITE_BITS]; /* clock/ */
@@ -84,6 +86,12 @@ RTT_INLINE void rtt_charge(struct rtt_record *record, struct rtt_node *node, int
     int64_t last_ns = RTT_GET(record->clock.last_ns);
     RTT_PUT(record->clock.last_ns, now_ns);
     rtt_bump(&node->self[RTT_CPU], now_ns - last_ns);
+}
+
+/* The wall time of the last clock read. */
+RTT_INLINE int64_t rtt_last_wall_time(const struct rtt_record *record)
+{
+    return RTT_GET(record->clock.last_ns) + RTT_GET(record->clock.wall_offset);
 }
 
 /* A stamp or stopwatch has no node, so the clock knows its place by the address that it returns to.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "probe/first-use.h"
 #include "probe/selection.h"
+#include "probe/watch.h"
 
 #include <errno.h>
 
@@ -59,11 +60,21 @@ static bool registry_is_chosen(const struct rtt_timer *timer, enum rtt_switch wh
 void rtt_refresh_mode(int index)
 {
     RTT_ASSERT(rtt_holds_lock());
-    const struct rtt_timer *timer = rtt_timer(index);
+    struct rtt_timer *timer = rtt_timer(index);
     unsigned options = RTT_GET(timer->options);
     unsigned mode = RTT_MODE_ON | RTT_GET(rtt_common_mode);
     if (options & (RT_TIMING_HISTOGRAM | RT_TIMING_WALL_HISTOGRAM))
         mode |= RTT_MODE_HISTOGRAM;
+    bool is_watched = !RTT_MINIMAL && registry_is_chosen(timer, RTT_SWITCH_WORST,
+                                                         mode & RTT_MODE_HISTOGRAM ||
+                                                             options & RT_TIMING_WORST_RUNS);
+    if (is_watched) {
+        RTT_PUT(rtt_has_watched_timers, true);
+        mode |= RTT_MODE_HISTOGRAM;
+    }
+    RTT_PUT(timer->is_watched, is_watched);
+    if (!registry_is_chosen(timer, RTT_SWITCH_TIMELINE, !(options & RT_TIMING_NO_TIMELINE)))
+        mode &= ~RTT_MODE_TIMELINE;
     if (options & RT_TIMING_PHASE)
         mode |= RTT_MODE_PHASE;
     if (!registry_is_chosen(timer, RTT_SWITCH_SENT, !(options & RT_TIMING_NOT_SENT)))
@@ -333,7 +344,10 @@ int rtt_newest_with_role(void)
 
 int rt_timing_timer_options(int index, unsigned options)
 {
-    return options < 2 * RT_TIMING_SAMPLED ? registry_update(index, options, 0) : rtt_fail(EINVAL);
+    if (RTT_MINIMAL && options & RT_TIMING_WORST_RUNS)
+        return rtt_fail(ENOTSUP);
+    return options < 2 * RT_TIMING_NO_TIMELINE ? registry_update(index, options, 0)
+                                               : rtt_fail(EINVAL);
 }
 
 int rt_timing_timer_role(int index, unsigned roles)

@@ -12,7 +12,7 @@ enum {
     RTT_MODE_ON = 1,
     RTT_MODE_OFF = 2, /* never with another bit */
     RTT_MODE_TIMELINE = 4,
-    RTT_MODE_HISTOGRAM = 8,
+    RTT_MODE_HISTOGRAM = 8, /* or worst runs: each run is looked at */
     RTT_MODE_PHASE = 16,
     RTT_MODE_SENT = 32,
     RTT_MODE_USAGE = 64,
@@ -30,7 +30,14 @@ RTT_INLINE unsigned rtt_mode(int index)
 }
 
 /* What the user can switch for each timer. */
-enum rtt_switch { RTT_SWITCH_ENABLED, RTT_SWITCH_SENT, RTT_SWITCH_SAMPLED, RTT_SWITCHES };
+enum rtt_switch {
+    RTT_SWITCH_ENABLED,
+    RTT_SWITCH_SENT,
+    RTT_SWITCH_SAMPLED,
+    RTT_SWITCH_WORST,
+    RTT_SWITCH_TIMELINE,
+    RTT_SWITCHES
+};
 enum rtt_choice { RTT_UNCHOSEN, RTT_CHOSEN_ON, RTT_CHOSEN_OFF };
 
 struct rtt_timer {
@@ -42,6 +49,7 @@ struct rtt_timer {
     atomic_int last_namesake;      /* of the first with a name: the last that has it, or 0 */
     int older_with_role;           /* plus 1, or 0 */
     uint8_t choices[RTT_SWITCHES]; /* under the lock */
+    atomic_bool is_watched;        /* it keeps its worst runs */
     atomic_uint options, roles, colour;
     const rt_timing_location *_Atomic location;
     rt_timing_timer_stats *_Atomic idle_stats; /* collect/measure.c */

@@ -2,6 +2,7 @@
 #include "probe/row.h"
 
 #include "probe/gate.h"
+#include "probe/watch.h"
 
 enum { ROW_FIRST_CHUNKS = 8, ROW_SAMPLE_MEMORY = 256 };
 
@@ -104,6 +105,8 @@ void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count)
                         row_known(row, count, RTT_COUNT_UNKNOWN));
         if (count == 1)
             rtt_count_run(record, index, time_ns, wall_ns);
+        if (count == 1 && rtt_is_watched(index))
+            rtt_offer_run(record, index, time_ns, wall_ns, RT_TIMING_UNKNOWN);
     }
     rtt_leave(record);
 }

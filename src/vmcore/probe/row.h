@@ -35,6 +35,7 @@ struct rtt_row {
     struct rtt_host_samples *_Atomic samples;
     struct rtt_live_histogram *_Atomic histogram;
     struct rtt_subject_table *_Atomic subjects;
+    struct rtt_worst_runs *_Atomic worst;
     struct rtt_row *older;
 };
 

@@ -195,14 +195,30 @@ int rt_timing_send(const char *subsystems)
     return RTT_MINIMAL ? rtt_fail(ENOTSUP) : selection_set(subsystems, RTT_SWITCH_SENT, __func__);
 }
 
+int rt_timing_keep_worst(const char *subsystems)
+{
+    return RTT_MINIMAL ? rtt_fail(ENOTSUP) : selection_set(subsystems, RTT_SWITCH_WORST, __func__);
+}
+
+int rt_timing_timeline_timers(const char *subsystems)
+{
+    return RTT_MINIMAL ? rtt_fail(ENOTSUP)
+                       : selection_set(subsystems, RTT_SWITCH_TIMELINE, __func__);
+}
+
 void rtt_read_selection_settings(void)
 {
     static const char *const settings[RTT_SWITCHES] = {"RT_TIMING_SUBSYSTEMS", "RT_TIMING_SEND",
-                                                       "RT_TIMING_SAMPLE"};
+                                                       "RT_TIMING_SAMPLE", "RT_TIMING_WORST",
+                                                       "RT_TIMING_TIMELINE_TIMERS"};
     for (int target = 0; target < RTT_SWITCHES; target++) {
         if (RTT_MINIMAL && target == RTT_SWITCH_SENT)
             continue;
         const char *setting = settings[target], *list = rtt_setting(setting);
+        if (RTT_MINIMAL && list && target >= RTT_SWITCH_WORST) {
+            rtt_warn("%s is ignored: this is the minimal build", setting);
+            continue;
+        }
         char not_yet_known[RTT_SELECTION_MESSAGE_BYTES] = "";
         int error = list ? selection_parse(list, target, setting, setting, not_yet_known) : 0;
         if (error)

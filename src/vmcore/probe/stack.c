@@ -4,6 +4,7 @@
 #include "probe/dispatch.h"
 #include "probe/record.h"
 #include "probe/subject.h"
+#include "probe/watch.h"
 
 /* The frames of freed fibers. Takers take them all, so none can be misled by a reused frame. */
 static struct rtt_frame *_Atomic stack_released;
@@ -132,10 +133,14 @@ static void stack_start_timing(struct rtt_record *record, struct rtt_node *node,
              (mode & RTT_MODE_HISTOGRAM ? RTT_FRAME_HISTOGRAM : 0) |
              (mode & RTT_MODE_PHASE ? RTT_FRAME_PHASE : 0) |
              (mode & RTT_MODE_USAGE ? RTT_FRAME_USAGE : 0);
+    if (mode & RTT_MODE_HISTOGRAM && rtt_is_watched(timer) && rtt_begin_split(record, frame, node))
+        flags |= RTT_FRAME_WATCHED;
     bool has_event = mode & RTT_MODE_TIMELINE && rtt_timeline_make_room(record);
 
     frame->start_ns = stack_time(record, has_read);
     frame->start_wait_ns = RTT_GET(record->account.wait_ns);
+    if (flags & RTT_FRAME_WATCHED)
+        rtt_note_run_start(record, frame);
     frame->outer = RTT_GET(record->tree.current);
     frame->node = node;
     rtt_bump(&node->count, 1);
@@ -144,6 +149,7 @@ static void stack_start_timing(struct rtt_record *record, struct rtt_node *node,
     RTT_PUT(record->tree.current, node);
     if (flags & RTT_FRAME_SPILLED) {
         rtt_bump(&frame->anchor->folded_count, 1);
+        rtt_begin_spilled_part(frame);
         rtt_weigh_spill(record, frame, 1);
     }
     if (has_event)
@@ -192,11 +198,15 @@ static void stack_end_run(struct rtt_record *record, struct rtt_frame *frame)
     rtt_raise(&frame->node->longest_ns, run_ns);
     if (flags & RTT_FRAME_EVENT)
         rtt_timeline_end(&record->clock, frame);
-    frame->tag &= ~(RTT_FRAME_HISTOGRAM | RTT_FRAME_SUBJECT);
+    frame->tag &= ~(RTT_FRAME_HISTOGRAM | RTT_FRAME_SUBJECT | RTT_FRAME_WATCHED);
     RTT_IN_ORDER();
     if (flags & RTT_FRAME_HISTOGRAM)
         rtt_count_run(record, rtt_frame_timer(frame), run_ns,
                       run_ns + RTT_GET(record->account.wait_ns) - frame->start_wait_ns);
+    if (flags & RTT_FRAME_WATCHED)
+        rtt_offer_zone(record, frame, flags);
+    if (flags & RTT_FRAME_SPILLED && rtt_any_is_watched())
+        rtt_count_spilled_part(record, frame, run_ns);
     if (flags & RTT_FRAME_SUBJECT)
         rtt_end_subject(record, frame, run_ns);
     if (flags & RTT_FRAME_WARM_UP)
@@ -233,6 +243,7 @@ void rtt_close_to_depth(struct rtt_record *record, int depth, bool *has_read)
 void rtt_close_out_of_turn(struct rtt_record *record, struct rtt_frame *frame)
 {
     rtt_advance(record);
+    rtt_hold_splits(record);
     rtt_send_stack_left(record->stacks.top);
     frame->tag &= ~rtt_nesting_backends();
     if (rtt_frame_is_timed(frame))
@@ -244,6 +255,7 @@ void rtt_close_out_of_turn(struct rtt_record *record, struct rtt_frame *frame)
     frame->above->below = frame->below;
     RTT_IN_ORDER();
     rtt_recover_stack(record);
+    rtt_resume_splits(record, record->stacks.top);
     frame->above = record->stacks.spare;
     RTT_IN_ORDER();
     record->stacks.spare = frame;
@@ -318,5 +330,6 @@ void rtt_recover_stack(struct rtt_record *record)
     rtt_find_paths(record, top);
     RTT_PUT(record->tree.current, rtt_innermost_timed(top)->node);
     rtt_weigh_stack(record, 1);
+    rtt_open_branches(record, top);
     record->timeline.track = 0;
 }

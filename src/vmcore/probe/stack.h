@@ -19,6 +19,7 @@
 #define RTT_FRAME_PHASE ((uint64_t)1 << 38)
 #define RTT_FRAME_USAGE ((uint64_t)1 << 39)
 #define RTT_FRAME_SUBJECT ((uint64_t)1 << 40)
+#define RTT_FRAME_WATCHED ((uint64_t)1 << 41) /* its timer keeps its worst runs */
 #define RTT_FRAME_SENT_TO(backend) ((uint64_t)1 << (44 + (backend)))
 #define RTT_FRAME_SENT (RTT_FRAME_SENT_TO(RT_TIMING_MAX_BACKENDS) - RTT_FRAME_SENT_TO(0))
 #define RTT_FRAME_ONE_TEXT ((uint64_t)1 << 56) /* the top byte counts its texts */

@@ -1,5 +1,6 @@
 /* Stamps: a thread's CPU time as a value, which the host subtracts and adds to a row. */
 #include "probe/gate.h"
+#include "probe/watch.h"
 
 #include <time.h>
 
@@ -86,7 +87,8 @@ RTT_INLINE void stamp_add(struct rtt_row *row, int64_t interval_ns)
 }
 
 /* The interval is negative if it is bad. */
-static RTT_NOINLINE void stamp_add_slowly(int timer, int64_t interval_ns)
+static RTT_NOINLINE void stamp_add_slowly(int timer, int64_t interval_ns,
+                                          const struct timespec *from)
 {
     struct rtt_record *record = rtt_enter();
     if (!record)
@@ -97,6 +99,10 @@ static RTT_NOINLINE void stamp_add_slowly(int timer, int64_t interval_ns)
     } else if (row) {
         stamp_add(row, interval_ns);
         rtt_count_run(record, timer, interval_ns, RT_TIMING_UNKNOWN);
+        if (rtt_is_watched(timer))
+            rtt_offer_run(record, timer, interval_ns,
+                          rtt_source.counts_wall ? interval_ns : RT_TIMING_UNKNOWN,
+                          stamp_interval(&(struct timespec){0}, from));
     }
     rtt_leave(record);
 }
@@ -110,7 +116,7 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
     int64_t interval_ns = stamp_interval(a, b);
     if (RTT_UNLIKELY((uint64_t)b->tv_sec - (uint64_t)a->tv_sec > STAMP_MAX_SECONDS ||
                      (uint64_t)interval_ns > STAMP_MAX_SECONDS * RTT_NS_PER_SECOND)) {
-        stamp_add_slowly(index, -1);
+        stamp_add_slowly(index, -1, a);
         return;
     }
     bool is_plain = (rtt_mode(index) & (RTT_MODE_ON | RTT_MODE_HISTOGRAM)) == RTT_MODE_ON;
@@ -121,7 +127,7 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
     if (RTT_LIKELY(record))
         rtt_leave_quickly(record);
     if (RTT_UNLIKELY(!row))
-        stamp_add_slowly(index, interval_ns);
+        stamp_add_slowly(index, interval_ns, a);
 }
 
 /* Programs from before the names told the size of time_t get the library's own size, as they did.

@@ -1,6 +1,7 @@
 /* A stack's stopwatches are a list of frames in no order. While one runs, so does its row's meter.
  */
 #include "probe/gate.h"
+#include "probe/watch.h"
 
 /* The link to the timer's stopwatch, or the one at the end of the list. */
 static struct rtt_frame **stopwatch_find(const struct rtt_record *record, int timer, int *before)
@@ -23,6 +24,8 @@ void rtt_end_stopwatch(struct rtt_record *record, struct rtt_frame **link)
         rtt_raise(&row->longest_ns, run_ns);
         rtt_count_run(record, row->timer, run_ns,
                       run_ns + RTT_GET(record->account.wait_ns) - stopwatch->start_wait_ns);
+        if (stopwatch->tag & RTT_FRAME_WATCHED)
+            rtt_offer_stopwatch(record, stopwatch);
     }
     stopwatch->above = record->stacks.spare;
     RTT_IN_ORDER();
@@ -45,9 +48,14 @@ static void stopwatch_add(struct rtt_record *record, struct rtt_frame **end, int
     stopwatch->below = NULL;
     if (stopwatch->tag & RTT_FRAME_PHASE)
         rtt_check_phase(record, timer);
+    if (is_timed && mode & RTT_MODE_HISTOGRAM && rtt_is_watched(timer) &&
+        rtt_begin_split(record, stopwatch, NULL))
+        stopwatch->tag |= RTT_FRAME_WATCHED;
     if (is_timed) {
         stopwatch->start_ns = rtt_advance_at(record, caller, true);
         stopwatch->start_wait_ns = RTT_GET(record->account.wait_ns);
+        if (stopwatch->tag & RTT_FRAME_WATCHED)
+            rtt_note_run_start(record, stopwatch);
         rtt_bump(&row->stopwatch_runs, 1);
         rtt_weigh_meter(record, RTT_GET(row->stopwatch), 1);
     }

@@ -11,6 +11,7 @@ struct rtt_open_subject {
     int64_t nested_ns; /* in subjects of the same timer inside it */
     size_t length;
     char key[RT_TIMING_MAX_TEXT + 1];
+    struct rtt_open_run run; /* shares this room, as a frame has none for another pointer */
 };
 
 /* The key changes only while the count is 0, so the latch guards it too. */
