@@ -357,6 +357,13 @@ RT_TIMING_API int rt_timing_columns(unsigned columns);
 /* Starts the timeline, with room for that many zones, texts and counter changes. Once only. */
 RT_TIMING_API int rt_timing_timeline(size_t events);
 
+/* In its place: a timeline that keeps the last events, and the zones that are open. */
+RT_TIMING_API int rt_timing_timeline_last(size_t events);
+
+/* Leaves zones that are shorter than this out of the timeline. Call it before rt_timing_timeline,
+ * or at any time with rt_timing_timeline_last. */
+RT_TIMING_API int rt_timing_timeline_min(int64_t wall_ns);
+
 /* Chooses the timers that the timeline records, in the syntax of rt_timing_enable. */
 RT_TIMING_API int rt_timing_timeline_timers(const char *subsystems);
 

@@ -44,38 +44,14 @@ static void start_read_columns(const char *list)
     }
 }
 
-/* Reads a number, or a word for off (0) or on (`on`). Anything else is 0, after a warning. */
-static int64_t start_read_amount(const char *setting, int64_t on, const char *expected)
-{
-    static const char *const words[] = {"off", "on", "no", "yes", "false", "true"};
-    const char *text = rtt_setting(setting);
-    if (!text)
-        return 0;
-    size_t length = rtt_trim(&text, strlen(text));
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (rtt_spells(text, length, words[i]))
-            return i % 2 ? on : 0;
-    if (length <= 18 && strspn(text, "0123456789") == length)
-        return strtoll(text, NULL, 10);
-    rtt_warn("%s=%s is ignored: it takes %s", setting, text, expected);
-    return 0;
-}
-
 static void start_read_settings(void)
 {
     rtt_source = rtt_choose_source(rtt_setting("RT_TIMING_CLOCK"), rtt_trusted_counter());
     rtt_read_selection_settings();
     start_read_columns(rtt_setting("RT_TIMING_COLUMNS"));
-    if (start_read_amount("RT_TIMING_STRICT", 1, "1 or 0"))
+    if (rtt_setting_amount("RT_TIMING_STRICT", 1, "1 or 0"))
         rt_timing_strict(1);
-    if (RTT_MINIMAL)
-        return;
-    int64_t events = start_read_amount("RT_TIMING_TIMELINE", 1, "on, off or a number of events");
-    /* People write 1 for "on". */
-    int error = events ? rtt_timeline_open(events == 1 ? RTT_DEFAULT_TIMELINE_EVENTS : events) : 0;
-    if (error)
-        rtt_warn("RT_TIMING_TIMELINE is ignored: %s",
-                 error == ENOMEM ? "out of memory" : "the limit is 67108864 events");
+    rtt_read_timeline_settings();
 }
 
 static void start_prepare(void)
@@ -185,6 +161,7 @@ __attribute__((destructor(101))) static void start_at_exit(void)
     if (rtt_describe_unknown_names(message))
         rtt_warn("%s", message);
     rtt_output_finish();
+    rtt_warn_of_timeline(true);
     /* If the library is being unloaded, threads that end later must not call into it. */
     rtt_stop_watching_threads();
 }

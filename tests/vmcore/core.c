@@ -17,6 +17,7 @@ Suite *test_suite(void)
     add_scopes_tests(suite);
     add_sampling_tests(suite);
     add_hostile_tests(suite);
+    add_ring_tests(suite);
     add_worst_tests(suite);
     return suite;
 }

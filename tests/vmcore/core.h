@@ -18,6 +18,7 @@ void add_live_tests(Suite *suite);
 void add_scopes_tests(Suite *suite);
 void add_sampling_tests(Suite *suite);
 void add_hostile_tests(Suite *suite);
+void add_ring_tests(Suite *suite);
 void add_worst_tests(Suite *suite);
 
 #endif

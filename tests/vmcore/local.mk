@@ -14,6 +14,7 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 	tests/vmcore/live.c \
 	tests/vmcore/observers.c \
 	tests/vmcore/sampling.c \
+	tests/vmcore/ring.c \
 	tests/vmcore/schedules.c \
 	tests/vmcore/scopes.c \
 	tests/vmcore/snapshots.c \

@@ -1,6 +1,7 @@
 #include "base/setting.h"
 
 #include "base/text.h"
+#include "base/warn.h"
 #include "platform/platform.h"
 
 #include <stdlib.h>
@@ -12,6 +13,22 @@ const char *rtt_setting(const char *name)
 {
     const char *value = rtt_is_privileged() ? NULL : getenv(name);
     return value && *value ? value : NULL;
+}
+
+int64_t rtt_setting_amount(const char *setting, int64_t on, const char *expected)
+{
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true"};
+    const char *text = rtt_setting(setting);
+    if (!text)
+        return 0;
+    size_t length = rtt_trim(&text, strlen(text));
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (rtt_spells(text, length, words[i]))
+            return i % 2 ? on : 0;
+    if (length <= 18 && strspn(text, "0123456789") == length)
+        return strtoll(text, NULL, 10);
+    rtt_warn("%s=%s is ignored: it takes %s", setting, text, expected);
+    return 0;
 }
 
 static bool setting_is_digit(char c)

@@ -7,6 +7,9 @@
 /* An environment variable, or NULL if it is unset or empty, or the program is setuid. */
 const char *rtt_setting(const char *name);
 
+/* Reads a number, or a word for off (0) or on (`on`). Anything else is 0, after a warning. */
+int64_t rtt_setting_amount(const char *setting, int64_t on, const char *expected);
+
 /* "2", "0.5", "0,5 s", "250ms", "10us", "1m", "1h": nanoseconds, or -1. No unit means seconds. */
 int64_t rtt_parse_duration(const char *text);
 

@@ -72,7 +72,7 @@ static struct rtt_times capture_meter(const struct rtt_record *record,
                               (int64_t)(figures[RTT_METER_WAIT] + weight * now.wait_ns)};
 }
 
-static bool capture_make_room(void *array, size_t *room, size_t needed, size_t size)
+bool rtt_make_room(void *array, size_t *room, size_t needed, size_t size)
 {
     if (needed <= *room)
         return true;
@@ -111,8 +111,8 @@ static bool capture_nodes(struct rtt_capture *capture, const struct rtt_record *
 {
     const struct rtt_node *newest = RTT_PEEK(record->tree.newest);
     size_t root = capture->node_count;
-    if (!capture_make_room(&capture->nodes, &capture->node_room, root + newest->id + 1,
-                           sizeof *capture->nodes))
+    if (!rtt_make_room(&capture->nodes, &capture->node_room, root + newest->id + 1,
+                       sizeof *capture->nodes))
         return false;
     capture->node_count += newest->id + 1;
     struct rtt_times lack = {moment->now.cpu_ns - moment->origin_ns, moment->now.wait_ns};
@@ -175,8 +175,8 @@ static bool capture_rows(struct rtt_capture *capture, const struct rtt_record *r
                          const struct capture_moment *moment)
 {
     for (const struct rtt_row *row = RTT_PEEK(record->rows.newest); row; row = row->older) {
-        if (!capture_make_room(&capture->rows, &capture->row_room, capture->row_count + 1,
-                               sizeof *capture->rows))
+        if (!rtt_make_room(&capture->rows, &capture->row_room, capture->row_count + 1,
+                           sizeof *capture->rows))
             return false;
         struct rtt_captured_row *copy = &capture->rows[capture->row_count++];
         capture_sums(copy, record, row, moment);

@@ -56,6 +56,9 @@ struct rtt_capture {
 bool rtt_capture(struct rtt_capture *capture, const struct rtt_record *only);
 void rtt_capture_free(struct rtt_capture *capture);
 
+/* Grows the array that `array` points to, if it has room for fewer than `needed` items. */
+bool rtt_make_room(void *array, size_t *room, size_t needed, size_t size);
+
 /* The process's account begins now. */
 void rtt_begin_account(void);
 
@@ -100,5 +103,19 @@ bool rtt_collect_worst_runs(rt_timing_snapshot *snapshot, const struct rtt_timer
 
 /* events.c: adds the timeline, as of the snapshot's taken_ns. */
 bool rtt_collect_events(rt_timing_snapshot *snapshot, int first_timer);
+
+/* ring-events.c: the ring is copied before the capture, which a busy thread could outrun. The copy
+ * begins as all zero, and the caller frees its cells. */
+struct rtt_ring_copy {
+    int64_t *cells;
+    size_t used, room, count;
+    int64_t until_ns, horizon_ns;
+};
+bool rtt_copy_ring(struct rtt_ring_copy *copy);
+bool rtt_collect_ring(rt_timing_snapshot *snapshot, int first_timer,
+                      const struct rtt_ring_copy *copy);
+
+/* The events that the ring still holds, and that collecting it would cut. */
+int64_t rtt_ring_excess(void);
 
 #endif

@@ -127,7 +127,6 @@ bool rtt_collect_events(rt_timing_snapshot *snapshot, int first_timer)
     struct rtt_timeline_view timeline = rtt_view_timeline();
     if (!timeline.slots)
         return true;
-    snapshot->has_timeline = true;
     struct events_job *job = calloc(1, sizeof *job + timeline.slot_count * sizeof *job->entries);
     if (!job)
         return false;

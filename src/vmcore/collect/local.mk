@@ -7,5 +7,6 @@ librt_timing_la_SOURCES += \
 	src/vmcore/collect/lists.c \
 	src/vmcore/collect/measure.c \
 	src/vmcore/collect/names.c \
+	src/vmcore/collect/ring-events.c \
 	src/vmcore/collect/runs.c \
 	src/vmcore/collect/take.c src/vmcore/collect/take.h

@@ -1,6 +1,7 @@
 /* Snapshots of the running process, and the reset. Any number of threads may be in here at once. */
 #include "collect/take.h"
 
+#include "base/setting.h"
 #include "collect/capture.h"
 #include "probe/selection.h"
 #include "probe/watch.h"
@@ -19,23 +20,58 @@ static atomic_int take_readers;
 static atomic_uint take_forks;
 
 /* How much a snapshot has. */
-enum take_extent { TAKE_CACAO_TABLE, TAKE_SUMS, TAKE_ALL };
+enum take_extent { TAKE_CACAO_TABLE, TAKE_SUMS, TAKE_ALL_BUT_EVENTS, TAKE_ALL };
+
+static bool take_add_timeline(rt_timing_snapshot *snapshot, int first_timer,
+                              const struct rtt_ring_copy *ring)
+{
+    snapshot->has_timeline = RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE;
+    if (ring)
+        return rtt_collect_events(snapshot, first_timer) &&
+               rtt_collect_ring(snapshot, first_timer, ring);
+    snapshot->dropped_events += rtt_ring_excess();
+    return true;
+}
 
 static rt_timing_snapshot *take_since_start(enum take_extent extent)
 {
+    struct rtt_ring_copy ring = {0};
     struct rtt_capture capture;
-    if (!rtt_capture(&capture, NULL))
-        return NULL;
-    struct rtt_timer_set timers = extent == TAKE_CACAO_TABLE
-                                      ? (struct rtt_timer_set){0, rtt_timer_count(), NULL}
-                                      : rtt_all_timers(&capture);
-    rt_timing_snapshot *snapshot = rtt_derive(&capture, &timers, extent != TAKE_CACAO_TABLE);
-    if (!snapshot || extent != TAKE_ALL || RTT_MINIMAL ||
-        (rtt_collect_worst_runs(snapshot, &timers, NULL, INT64_MIN) &&
-         rtt_collect_events(snapshot, timers.first)))
-        return snapshot;
-    rtt_snapshot_free(snapshot);
-    return NULL;
+    rt_timing_snapshot *snapshot = NULL;
+    struct rtt_timer_set timers = {0};
+    if ((RTT_MINIMAL || extent != TAKE_ALL || rtt_copy_ring(&ring)) &&
+        rtt_capture(&capture, NULL)) {
+        timers = extent == TAKE_CACAO_TABLE ? (struct rtt_timer_set){0, rtt_timer_count(), NULL}
+                                            : rtt_all_timers(&capture);
+        snapshot = rtt_derive(&capture, &timers, extent != TAKE_CACAO_TABLE);
+    }
+    if (!RTT_MINIMAL && snapshot && extent >= TAKE_ALL_BUT_EVENTS &&
+        (!rtt_collect_worst_runs(snapshot, &timers, NULL, INT64_MIN) ||
+         !take_add_timeline(snapshot, timers.first, extent == TAKE_ALL ? &ring : NULL))) {
+        rtt_snapshot_free(snapshot);
+        snapshot = NULL;
+    }
+    free(ring.cells);
+    return snapshot;
+}
+
+/* A probe cannot tell of it, since a write may wait. */
+void rtt_warn_of_timeline(bool is_at_exit)
+{
+    static atomic_bool has_warned;
+    if (is_at_exit && rtt_setting("RT_TIMING_TIMELINE_MIN") &&
+        !(RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE) && rtt_records())
+        rtt_warn("RT_TIMING_TIMELINE_MIN does nothing without RT_TIMING_TIMELINE");
+    if (RTT_MINIMAL || !rtt_timeline_keeps_first() || RTT_GET(has_warned))
+        return;
+    int64_t dropped = rtt_ring_excess();
+    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
+        dropped += RTT_PEEK(record->timeline.dropped);
+    if (dropped > 0 && !atomic_exchange(&has_warned, true))
+        rtt_warn(
+            "the timeline is full, and drops new events (%lld so far); RT_TIMING_TIMELINE=last:N "
+            "keeps the end, and RT_TIMING_TIMELINE_MIN=100us leaves out short zones",
+            (long long)dropped);
 }
 
 static bool take_add_problem(rt_timing_snapshot *snapshot, const char *kind, const char *message)
@@ -107,7 +143,13 @@ static rt_timing_snapshot *take_snapshot(enum take_extent extent)
 
 rt_timing_snapshot *rt_timing_snapshot_take(void)
 {
+    rtt_warn_of_timeline(false);
     return take_snapshot(TAKE_ALL);
+}
+
+rt_timing_snapshot *rtt_take_for_report(bool with_events)
+{
+    return take_snapshot(with_events ? TAKE_ALL : TAKE_ALL_BUT_EVENTS);
 }
 
 rt_timing_snapshot *rtt_take_for_cacao_table(void)

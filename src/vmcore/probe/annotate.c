@@ -2,12 +2,13 @@
 #include "base/text.h"
 #include "probe/dispatch.h"
 #include "probe/gate.h"
+#include "probe/ring.h"
 #include "probe/subject.h"
 
 #include <errno.h>
 #include <stdarg.h>
 
-static const uint64_t ANNOTATE_SHOWN = RTT_FRAME_EVENT | RTT_FRAME_SENT;
+static const uint64_t ANNOTATE_SHOWN = RTT_FRAME_EVENT | RTT_FRAME_IN_RING | RTT_FRAME_SENT;
 
 static void annotate_show(struct rtt_record *record, const char *text, size_t length)
 {
@@ -19,6 +20,8 @@ static void annotate_show(struct rtt_record *record, const char *text, size_t le
     frame->tag += RTT_FRAME_ONE_TEXT;
     if (frame->tag & RTT_FRAME_EVENT)
         rtt_timeline_text(record, frame, text, length);
+    if (frame->tag & RTT_FRAME_IN_RING)
+        rtt_ring_text(record, frame, text, length);
     rtt_send_text(frame, text, length);
 }
 

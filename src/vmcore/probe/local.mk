@@ -10,6 +10,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/probe/problem.c src/vmcore/probe/problem.h \
 	src/vmcore/probe/record.c src/vmcore/probe/record.h \
 	src/vmcore/probe/registry.c src/vmcore/probe/registry.h \
+	src/vmcore/probe/ring.c src/vmcore/probe/ring.h \
 	src/vmcore/probe/row.c src/vmcore/probe/row.h \
 	src/vmcore/probe/sampling.c src/vmcore/probe/sampling.h \
 	src/vmcore/probe/selection.c src/vmcore/probe/selection.h \

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "probe/dispatch.h"
 #include "probe/record.h"
+#include "probe/ring.h"
 #include "probe/subject.h"
 #include "probe/watch.h"
 
@@ -26,8 +27,10 @@ bool rtt_need_bottom(struct rtt_record *record, struct rtt_stack *stack)
 {
     struct rtt_frame *bottom = stack->bottom ? NULL : rtt_take_frame(record);
     if (bottom) {
-        *bottom =
-            (struct rtt_frame){.tag = RTT_FRAME_BOTTOM, .stack = stack, .subject = bottom->subject};
+        *bottom = (struct rtt_frame){.tag = RTT_FRAME_BOTTOM,
+                                     .stack = stack,
+                                     .subject = bottom->subject,
+                                     .open_event = bottom->open_event};
         stack->top = bottom;
         RTT_IN_ORDER();
         stack->bottom = bottom;
@@ -135,7 +138,9 @@ static void stack_start_timing(struct rtt_record *record, struct rtt_node *node,
              (mode & RTT_MODE_USAGE ? RTT_FRAME_USAGE : 0);
     if (mode & RTT_MODE_HISTOGRAM && rtt_is_watched(timer) && rtt_begin_split(record, frame, node))
         flags |= RTT_FRAME_WATCHED;
-    bool has_event = mode & RTT_MODE_TIMELINE && rtt_timeline_make_room(record);
+    bool has_event =
+        mode & RTT_MODE_TIMELINE && (rtt_timeline_is_ring() ? rtt_ring_make_room(record, frame)
+                                                            : rtt_timeline_make_room(record));
 
     frame->start_ns = stack_time(record, has_read);
     frame->start_wait_ns = RTT_GET(record->account.wait_ns);
@@ -152,7 +157,9 @@ static void stack_start_timing(struct rtt_record *record, struct rtt_node *node,
         rtt_begin_spilled_part(frame);
         rtt_weigh_spill(record, frame, 1);
     }
-    if (has_event)
+    if (has_event && rtt_timeline_is_ring())
+        rtt_ring_begin(record, frame);
+    else if (has_event)
         rtt_timeline_begin(&record->timeline, &record->clock, frame);
 }
 
@@ -198,6 +205,8 @@ static void stack_end_run(struct rtt_record *record, struct rtt_frame *frame)
     rtt_raise(&frame->node->longest_ns, run_ns);
     if (flags & RTT_FRAME_EVENT)
         rtt_timeline_end(&record->clock, frame);
+    if (flags & RTT_FRAME_IN_RING)
+        rtt_ring_end(record, frame);
     frame->tag &= ~(RTT_FRAME_HISTOGRAM | RTT_FRAME_SUBJECT | RTT_FRAME_WATCHED);
     RTT_IN_ORDER();
     if (flags & RTT_FRAME_HISTOGRAM)

@@ -20,6 +20,7 @@
 #define RTT_FRAME_USAGE ((uint64_t)1 << 39)
 #define RTT_FRAME_SUBJECT ((uint64_t)1 << 40)
 #define RTT_FRAME_WATCHED ((uint64_t)1 << 41) /* its timer keeps its worst runs */
+#define RTT_FRAME_IN_RING ((uint64_t)1 << 42)
 #define RTT_FRAME_SENT_TO(backend) ((uint64_t)1 << (44 + (backend)))
 #define RTT_FRAME_SENT (RTT_FRAME_SENT_TO(RT_TIMING_MAX_BACKENDS) - RTT_FRAME_SENT_TO(0))
 #define RTT_FRAME_ONE_TEXT ((uint64_t)1 << 56) /* the top byte counts its texts */
@@ -35,7 +36,10 @@ struct rtt_frame {
     int depth;
 
     unsigned event_era;
-    struct rtt_timeline_slot *event;
+    union { /* a process has one kind of timeline */
+        struct rtt_timeline_slot *event;
+        struct rtt_open_event *open_event; /* room that stays with the frame, or NULL */
+    };
     struct rtt_stack *stack;
     int64_t start_wait_ns;
     int64_t run_ns, run_wait_ns; /* so far, when its stack was last left */

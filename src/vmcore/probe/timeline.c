@@ -1,9 +1,12 @@
 #include "probe/timeline.h"
 
+#include "base/setting.h"
 #include "base/text.h"
 #include "probe/record.h"
+#include "probe/ring.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 enum {
     TIMELINE_MAX_EVENTS = 1 << 26,
@@ -13,6 +16,7 @@ enum {
 };
 
 atomic_uint rtt_timeline_era;
+atomic_bool rtt_timeline_has_ring;
 
 static struct rtt_timeline_slot *_Atomic timeline_slots;
 static struct rtt_timeline_track *timeline_tracks;
@@ -21,36 +25,118 @@ static unsigned timeline_capacity;
 /* How many places have been taken, with the era of that count in the upper half. */
 static _Atomic uint64_t timeline_slots_taken, timeline_tracks_taken;
 
-int rtt_timeline_open(int64_t events)
+static int timeline_open(int64_t events, bool keeps_last)
 {
     RTT_ASSERT(rtt_holds_lock());
+    if (RTT_MINIMAL)
+        return ENOTSUP;
     if (events <= 0 || events > TIMELINE_MAX_EVENTS)
         return EINVAL;
-    if (RTT_GET(timeline_slots))
+    if (timeline_capacity)
         return EALREADY;
-    size_t slots = (size_t)events * sizeof(struct rtt_timeline_slot);
-    char *pages = rtt_map_pages(slots + TIMELINE_MAX_TRACKS * sizeof *timeline_tracks);
+    bool is_ring = keeps_last || RTT_GET(rtt_ring_min_ns) > 0;
+    size_t slots = is_ring ? 0 : (size_t)events * sizeof(struct rtt_timeline_slot);
+    size_t size = slots + TIMELINE_MAX_TRACKS * sizeof *timeline_tracks;
+    char *pages = rtt_map_pages(size);
     if (!pages)
         return ENOMEM;
-    rtt_expect_to_fill(pages, slots);
-    timeline_capacity = (unsigned)events;
     timeline_tracks = (struct rtt_timeline_track *)(pages + slots);
-    RTT_PUT(timeline_slots, (struct rtt_timeline_slot *)pages);
+    if (is_ring && !rtt_ring_open((unsigned)events, keeps_last)) {
+        rtt_unmap_pages(pages, size);
+        return ENOMEM;
+    }
+    timeline_capacity = (unsigned)events;
+    if (!is_ring) {
+        rtt_expect_to_fill(pages, slots);
+        RTT_PUT(timeline_slots, (struct rtt_timeline_slot *)pages);
+    }
+    RTT_PUT(rtt_timeline_has_ring, is_ring);
     rtt_add_to_every_mode(RTT_MODE_TIMELINE);
     return 0;
 }
 
-int rt_timing_timeline(size_t events)
+int rtt_timeline_open(int64_t events)
+{
+    return timeline_open(events, false);
+}
+
+static int timeline_open_for_host(size_t events, bool keeps_last)
 {
     rtt_lock_registry();
-    int error = events > TIMELINE_MAX_EVENTS ? EINVAL : rtt_timeline_open((int64_t)events);
+    int error = events > TIMELINE_MAX_EVENTS ? EINVAL : timeline_open((int64_t)events, keeps_last);
     rtt_unlock();
     return error ? rtt_fail(error) : 0;
+}
+
+int rt_timing_timeline(size_t events)
+{
+    return timeline_open_for_host(events, false);
+}
+
+int rt_timing_timeline_last(size_t events)
+{
+    return timeline_open_for_host(events, true);
+}
+
+int rt_timing_timeline_min(int64_t wall_ns)
+{
+    if (RTT_MINIMAL || wall_ns < 0)
+        return rtt_fail(RTT_MINIMAL ? ENOTSUP : EINVAL);
+    rtt_lock_registry();
+    bool is_too_late = RTT_GET(timeline_slots) && wall_ns > 0;
+    if (!is_too_late)
+        RTT_PUT(rtt_ring_min_ns, wall_ns);
+    rtt_unlock();
+    return is_too_late ? rtt_fail(EBUSY) : 0;
+}
+
+/* "last" or "last:N": the number of events, or 0 if N is no number. -1 for any other text. */
+static int64_t timeline_parse_last(const char *text)
+{
+    size_t length = strcspn(text, ":");
+    const char *number = text + length + (text[length] != '\0');
+    length = rtt_trim(&text, length);
+    if (!rtt_spells(text, length, "last"))
+        return -1;
+    if (!strchr(text, ':'))
+        return RTT_DEFAULT_TIMELINE_EVENTS;
+    length = rtt_trim(&number, strlen(number));
+    return length <= 18 && strspn(number, "0123456789") == length ? strtoll(number, NULL, 10) : 0;
+}
+
+void rtt_read_timeline_settings(void)
+{
+    static const char expected[] = "on, off, a number of events, or last:NUMBER";
+    const char *min = rtt_setting("RT_TIMING_TIMELINE_MIN"),
+               *text = rtt_setting("RT_TIMING_TIMELINE");
+    if (min && rtt_parse_duration(min) < 0)
+        rtt_warn("RT_TIMING_TIMELINE_MIN=%s is ignored: give a time, such as 100us or 2ms", min);
+    else if (min)
+        RTT_PUT(rtt_ring_min_ns, rtt_parse_duration(min));
+    int64_t last = text ? timeline_parse_last(text) : -1;
+    if (last == 0)
+        rtt_warn("RT_TIMING_TIMELINE=%s is ignored: it takes %s", text, expected);
+    int64_t events = last >= 0 ? last : rtt_setting_amount("RT_TIMING_TIMELINE", 1, expected);
+    /* People write 1 for "on". */
+    if (events == 1 && last < 0)
+        events = RTT_DEFAULT_TIMELINE_EVENTS;
+    int error = events ? timeline_open(events, last > 0) : 0;
+    if (error)
+        rtt_warn("RT_TIMING_TIMELINE is ignored: %s", error == ENOMEM ? "out of memory"
+                                                      : error == ENOTSUP
+                                                          ? "this is the minimal build"
+                                                          : "the limit is 67108864 events");
+}
+
+bool rtt_timeline_keeps_first(void)
+{
+    return RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE && !rtt_view_ring().keeps_last;
 }
 
 void rtt_timeline_empty(void)
 {
     atomic_fetch_add(&rtt_timeline_era, 1);
+    rtt_ring_empty();
 }
 
 static unsigned timeline_count(uint64_t taken, unsigned era)
@@ -107,8 +193,48 @@ static void timeline_name_thread(const struct rtt_record *record, uint32_t track
         RTT_PUT(timeline_tracks[track - 1].name[i], RTT_GET(record->owner.name[i]));
 }
 
+static void timeline_name_fiber(struct rtt_timeline_track *track, const char *name)
+{
+    rtt_put_text(track->name, RTT_NAME_CELLS, name, rtt_cut_length(name, sizeof track->name - 1));
+}
+
+/* In a ring's table, `id` holds the key. A NULL name is that of the record's thread. */
+static void timeline_name_key(const struct rtt_record *record, int64_t key, const char *name)
+{
+    struct rtt_timeline_track *track = &timeline_tracks[key % TIMELINE_MAX_TRACKS];
+    if (RTT_GET(track->id) == key && name)
+        return;
+    if (RTT_GET(track->id) != key)
+        RTT_PUT(track->id, 0);
+    if (name)
+        timeline_name_fiber(track, name);
+    else
+        timeline_name_thread(record, key % TIMELINE_MAX_TRACKS + 1);
+    RTT_PUT(track->id, key);
+}
+
+int64_t rtt_timeline_track_key(struct rtt_record *record)
+{
+    const struct rtt_stack *stack = rtt_running_stack(record);
+    int64_t key = stack->name ? 2 * (int64_t)stack->id + 1 : 2 * (int64_t)RTT_GET(record->owner.id);
+    if (RTT_UNLIKELY(!record->timeline.track))
+        timeline_name_key(record, key, stack->name);
+    record->timeline.track = 1;
+    return key;
+}
+
+bool rtt_timeline_name_of(int64_t key, char name[8 * RTT_NAME_CELLS + 1])
+{
+    const struct rtt_timeline_track *track = &timeline_tracks[key % TIMELINE_MAX_TRACKS];
+    bool was_there = RTT_PEEK(track->id) == key;
+    rtt_peek_text(track->name, RTT_NAME_CELLS, name);
+    return was_there && RTT_PEEK(track->id) == key;
+}
+
 void rtt_timeline_rename_thread(const struct rtt_record *record)
 {
+    if (rtt_timeline_is_ring() && RTT_GET(record->owner.id))
+        timeline_name_key(record, 2 * (int64_t)RTT_GET(record->owner.id), NULL);
     const struct rtt_stack *own = record->stacks.own;
     if (own->track && own->track_era == RTT_GET(rtt_timeline_era))
         timeline_name_thread(record, own->track);
@@ -129,8 +255,7 @@ static bool timeline_find_track(struct rtt_record *record)
             return false;
         struct rtt_timeline_track *track = &timeline_tracks[place];
         if (stack->name)
-            rtt_put_text(track->name, RTT_NAME_CELLS, stack->name,
-                         rtt_cut_length(stack->name, sizeof track->name - 1));
+            timeline_name_fiber(track, stack->name);
         else
             timeline_name_thread(record, place + 1);
         RTT_PUT(track->is_fiber, stack->name != NULL);
@@ -175,9 +300,13 @@ void rtt_timeline_text(struct rtt_record *record, const struct rtt_frame *frame,
 
 void rtt_timeline_counter(struct rtt_record *record, int counter, int64_t value)
 {
-    if (!rtt_timeline_make_room(record))
+    if (!rtt_timeline_is_ring() && !rtt_timeline_make_room(record))
         return;
     int64_t now_ns = rtt_advance_at(record, (const void *)(uintptr_t)counter, true);
+    if (rtt_timeline_is_ring()) {
+        rtt_ring_counter(record, counter, value);
+        return;
+    }
     struct rtt_timeline_slot *slot = record->timeline.next++;
     RTT_PUT(slot->cells[RTT_SLOT_START], now_ns + RTT_GET(record->clock.wall_offset));
     RTT_PUT(slot->cells[RTT_SLOT_VALUE], value);

@@ -1,5 +1,6 @@
 /* The timeline: one buffer of fixed size, which threads take a block at a time. It keeps the first
- * events and counts the rest. A zone takes its slot when it begins, so open ones show.
+ * events and counts the rest. A zone takes its slot when it begins, so open ones show. One that is
+ * to keep its last events, or to leave out short zones, is the ring instead (ring.h).
  *
  * Terms:
  *   track   The line of events of one thread or fiber.
@@ -43,12 +44,29 @@ struct rtt_timeline_cursor {
     uint32_t track; /* the running stack's, plus 1; or 0 if that has to be looked up */
     unsigned era;
     rtt_cell dropped;
+    struct rtt_block *block; /* ring.c */
 };
 
 extern RTT_LOCAL atomic_uint rtt_timeline_era;
 
-/* The caller holds the lock. Returns 0 or an errno. */
+extern RTT_LOCAL atomic_bool rtt_timeline_has_ring;
+
+RTT_INLINE bool rtt_timeline_is_ring(void)
+{
+    return !RTT_MINIMAL && RTT_PEEK(rtt_timeline_has_ring);
+}
+
+/* For these two the caller holds the lock. Opening returns 0 or an errno. */
 int rtt_timeline_open(int64_t events);
+void rtt_read_timeline_settings(void);
+
+/* Whether the timeline runs, and drops new events when it is full. */
+bool rtt_timeline_keeps_first(void);
+
+/* The ring knows a track by a key: twice its id, plus 1 for a fiber. This gives the running
+ * stack's, and notes its name. The names of very many tracks push each other out. */
+int64_t rtt_timeline_track_key(struct rtt_record *record);
+bool rtt_timeline_name_of(int64_t key, char name[8 * RTT_NAME_CELLS + 1]);
 
 RTT_INLINE bool rtt_timeline_has_room(const struct rtt_timeline_cursor *cursor)
 {

@@ -33,8 +33,8 @@ struct rtt_format {
     const char *name;
     const char *extensions; /* lower case, each with its first dot and followed by a space */
     bool is_binary;
-    bool wants_timeline;
     bool names_its_file;
+    bool wants_timeline, shows_events;
     void (*write)(struct rtt_report *report); /* NULL if the minimal build leaves it out */
 };
 
