@@ -28,7 +28,8 @@ int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file, co
 
 int rt_timing_report(FILE *file, const char *format)
 {
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    const struct rtt_format *chosen = rtt_format_named(format);
+    rt_timing_snapshot *snapshot = rtt_take_for_report(chosen && chosen->shows_events);
     if (!snapshot)
         return -1;
     int result = rt_timing_snapshot_report(snapshot, file, format);

@@ -161,7 +161,7 @@ __attribute__((destructor(101))) static void start_at_exit(void)
     if (rtt_describe_unknown_names(message))
         rtt_warn("%s", message);
     rtt_output_finish();
-    rtt_warn_of_timeline(true);
+    rtt_warn_if_timeline_is_full();
     /* If the library is being unloaded, threads that end later must not call into it. */
     rtt_stop_watching_threads();
 }

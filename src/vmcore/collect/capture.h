@@ -115,7 +115,4 @@ bool rtt_copy_ring(struct rtt_ring_copy *copy);
 bool rtt_collect_ring(rt_timing_snapshot *snapshot, int first_timer,
                       const struct rtt_ring_copy *copy);
 
-/* The events that the ring still holds, and that collecting it would cut. */
-int64_t rtt_ring_excess(void);
-
 #endif

@@ -91,16 +91,6 @@ bool rtt_copy_ring(struct rtt_ring_copy *copy)
     return true;
 }
 
-int64_t rtt_ring_excess(void)
-{
-    struct rtt_ring_view ring = rtt_view_ring();
-    int64_t events = 0;
-    for (const struct rtt_block *block = ring.blocks; block; block = block->older)
-        if (RTT_PEEK(block->era) == RTT_PEEK(rtt_timeline_era))
-            events += RTT_PEEK(block->fill) >> 32;
-    return rtt_figure_less(events, ring.capacity);
-}
-
 /* ---- Choosing and ordering the entries ---- */
 
 static int ringed_compare(int64_t a, int64_t b)

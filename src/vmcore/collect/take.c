@@ -1,8 +1,8 @@
 /* Snapshots of the running process, and the reset. Any number of threads may be in here at once. */
 #include "collect/take.h"
 
-#include "base/setting.h"
 #include "collect/capture.h"
+#include "probe/ring.h"
 #include "probe/selection.h"
 #include "probe/watch.h"
 
@@ -53,25 +53,6 @@ static rt_timing_snapshot *take_since_start(enum take_extent extent)
     }
     free(ring.cells);
     return snapshot;
-}
-
-/* A probe cannot tell of it, since a write may wait. */
-void rtt_warn_of_timeline(bool is_at_exit)
-{
-    static atomic_bool has_warned;
-    if (is_at_exit && rtt_setting("RT_TIMING_TIMELINE_MIN") &&
-        !(RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE) && rtt_records())
-        rtt_warn("RT_TIMING_TIMELINE_MIN does nothing without RT_TIMING_TIMELINE");
-    if (RTT_MINIMAL || !rtt_timeline_keeps_first() || RTT_GET(has_warned))
-        return;
-    int64_t dropped = rtt_ring_excess();
-    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
-        dropped += RTT_PEEK(record->timeline.dropped);
-    if (dropped > 0 && !atomic_exchange(&has_warned, true))
-        rtt_warn(
-            "the timeline is full, and drops new events (%lld so far); RT_TIMING_TIMELINE=last:N "
-            "keeps the end, and RT_TIMING_TIMELINE_MIN=100us leaves out short zones",
-            (long long)dropped);
 }
 
 static bool take_add_problem(rt_timing_snapshot *snapshot, const char *kind, const char *message)
@@ -143,12 +124,12 @@ static rt_timing_snapshot *take_snapshot(enum take_extent extent)
 
 rt_timing_snapshot *rt_timing_snapshot_take(void)
 {
-    rtt_warn_of_timeline(false);
     return take_snapshot(TAKE_ALL);
 }
 
 rt_timing_snapshot *rtt_take_for_report(bool with_events)
 {
+    rtt_warn_if_timeline_is_full();
     return take_snapshot(with_events ? TAKE_ALL : TAKE_ALL_BUT_EVENTS);
 }
 

@@ -11,9 +11,6 @@ rt_timing_snapshot *rtt_take_for_cacao_table(void);
 /* Events are most of a snapshot's cost. Without them, it still counts those that were dropped. */
 rt_timing_snapshot *rtt_take_for_report(bool with_events);
 
-/* Says once that the timeline is dropping new events, if it is. */
-void rtt_warn_of_timeline(bool is_at_exit);
-
 /* callbacks.c: starts the library and runs the host's on_snapshot callbacks, unless another thread
  * is stuck in one or the calling thread is inside one. Returns false if it had to leave them out.
  */

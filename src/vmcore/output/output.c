@@ -3,6 +3,7 @@
 
 #include "base/setting.h"
 #include "base/warn.h"
+#include "collect/take.h"
 #include "output/destination.h"
 #include "output/path.h"
 #include "output/trigger.h"
@@ -95,7 +96,7 @@ int rt_timing_report_to(const char *path, const char *format)
     const struct rtt_format *chosen = path ? output_format(path, format) : NULL;
     if (!chosen)
         return rtt_fail(EINVAL);
-    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    rt_timing_snapshot *snapshot = rtt_take_for_report(chosen->shows_events);
     int error = snapshot ? output_report_to(path, chosen, snapshot) : ENOMEM;
     rt_timing_snapshot_free(snapshot);
     if (error)
@@ -214,6 +215,14 @@ struct output_round {
     rt_timing_snapshot *snapshot; /* NULL if memory ran out */
 };
 
+static rt_timing_snapshot *output_take(unsigned files)
+{
+    bool with_events = false;
+    for (int kind = 0; kind < OUTPUT_KINDS; kind++)
+        with_events |= files & 1u << kind && output_files[kind].format->shows_events;
+    return rtt_take_for_report(with_events);
+}
+
 static void output_write_all(struct output_round *round)
 {
     struct rtt_writer *writer =
@@ -238,7 +247,7 @@ static void output_report_periodically(void)
     output_renew_table(round.files);
     round.table = output.table;
     rtt_lend_table(round.table);
-    round.snapshot = rt_timing_snapshot_take();
+    round.snapshot = output_take(round.files);
     rtt_lend_table(NULL);
     if (!atomic_load(&output.is_ending) && !atomic_exchange(&output.is_writing, true)) {
         output_write_all(&round);
@@ -393,7 +402,7 @@ static void output_report_last(bool thread_has_ended, int64_t began_ns)
 {
     struct output_round round = {.files = output_ready_files(),
                                  .table = thread_has_ended ? output.table : NULL};
-    round.snapshot = rt_timing_snapshot_take();
+    round.snapshot = output_take(round.files);
     rtt_raise_shield(&round.shield);
     struct rtt_stream waiting = {.shield = &round.shield};
     bool is_ours;

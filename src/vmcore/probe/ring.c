@@ -59,6 +59,15 @@ struct rtt_ring_view rtt_view_ring(void)
     return view;
 }
 
+int64_t rtt_ring_excess(void)
+{
+    int64_t events = 0;
+    for (const struct rtt_block *block = RTT_PEEK(ring.all_blocks); block; block = block->older)
+        if (RTT_PEEK(block->era) == RTT_PEEK(rtt_timeline_era))
+            events += RTT_PEEK(block->fill) >> 32;
+    return events > RTT_GET(ring.capacity) ? events - RTT_GET(ring.capacity) : 0;
+}
+
 /* ---- Blocks ---- */
 
 static struct rtt_block *ring_new_block(struct rtt_record *record)

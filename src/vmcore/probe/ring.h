@@ -68,4 +68,7 @@ struct rtt_ring_view {
 };
 struct rtt_ring_view rtt_view_ring(void);
 
+/* How many more events it holds than it was asked to. A snapshot cuts them. */
+int64_t rtt_ring_excess(void);
+
 #endif

@@ -21,9 +21,19 @@ atomic_bool rtt_timeline_has_ring;
 static struct rtt_timeline_slot *_Atomic timeline_slots;
 static struct rtt_timeline_track *timeline_tracks;
 static unsigned timeline_capacity;
+static struct rtt_file_state timeline_stderr; /* when it was opened */
 
 /* How many places have been taken, with the era of that count in the upper half. */
 static _Atomic uint64_t timeline_slots_taken, timeline_tracks_taken;
+
+static struct rtt_file_state timeline_examine_stderr(void)
+{
+    struct rtt_shield shield;
+    rtt_raise_shield(&shield);
+    struct rtt_file_state state = rtt_examine(RTT_STDERR);
+    rtt_lower_shield(&shield);
+    return state;
+}
 
 static int timeline_open(int64_t events, bool keeps_last)
 {
@@ -46,6 +56,7 @@ static int timeline_open(int64_t events, bool keeps_last)
         return ENOMEM;
     }
     timeline_capacity = (unsigned)events;
+    timeline_stderr = timeline_examine_stderr();
     if (!is_ring) {
         rtt_expect_to_fill(pages, slots);
         RTT_PUT(timeline_slots, (struct rtt_timeline_slot *)pages);
@@ -128,9 +139,20 @@ void rtt_read_timeline_settings(void)
                                                           : "the limit is 67108864 events");
 }
 
-bool rtt_timeline_keeps_first(void)
+/* The host may have closed stderr, and have a file of its own under that number. */
+void rtt_warn_if_timeline_is_full(void)
 {
-    return RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE && !rtt_view_ring().keeps_last;
+    static atomic_bool has_warned;
+    if (!(RTT_PEEK(rtt_common_mode) & RTT_MODE_TIMELINE) || rtt_view_ring().keeps_last ||
+        RTT_GET(has_warned))
+        return;
+    int64_t dropped = rtt_ring_excess();
+    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
+        dropped += RTT_PEEK(record->timeline.dropped);
+    if (dropped > 0 && !atomic_exchange(&has_warned, true) &&
+        rtt_same_file(timeline_examine_stderr(), timeline_stderr))
+        rtt_warn("the timeline is full and drops new events; RT_TIMING_TIMELINE=last:N keeps the "
+                 "end, and RT_TIMING_TIMELINE_MIN=100us leaves out short zones");
 }
 
 void rtt_timeline_empty(void)

@@ -60,8 +60,8 @@ RTT_INLINE bool rtt_timeline_is_ring(void)
 int rtt_timeline_open(int64_t events);
 void rtt_read_timeline_settings(void);
 
-/* Whether the timeline runs, and drops new events when it is full. */
-bool rtt_timeline_keeps_first(void);
+/* Once only. Not for a probe, since a write may wait. */
+void rtt_warn_if_timeline_is_full(void);
 
 /* The ring knows a track by a key: twice its id, plus 1 for a fiber. This gives the running
  * stack's, and notes its name. The names of very many tracks push each other out. */
