@@ -15,6 +15,14 @@ bench-probes: bench/probes bench/probes-shared
 	@echo 'With the static library:'; bench/probes
 	@echo; echo 'With the shared library:'; bench/probes-shared
 
+EXTRA_PROGRAMS += bench/recorder
+BENCHMARKS += bench-recorder
+bench_recorder_LDADD = librt-timing.la
+bench_recorder_LDFLAGS = -static
+
+bench-recorder: bench/recorder
+	@bench/recorder
+
 bench-accuracy: bench/accuracy
 	@bench/accuracy
 

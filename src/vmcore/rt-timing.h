@@ -360,12 +360,20 @@ RT_TIMING_API int rt_timing_timeline(size_t events);
 /* In its place: a timeline that keeps the last events, and the zones that are open. */
 RT_TIMING_API int rt_timing_timeline_last(size_t events);
 
-/* Leaves zones that are shorter than this out of the timeline. Call it before rt_timing_timeline,
- * or at any time with rt_timing_timeline_last. */
+/* Leaves zones that are shorter than this out of the timeline, and most values of counters that
+ * are. Call it before rt_timing_timeline, or at any time with rt_timing_timeline_last. */
 RT_TIMING_API int rt_timing_timeline_min(int64_t wall_ns);
 
 /* Chooses the timers that the timeline records, in the syntax of rt_timing_enable. */
 RT_TIMING_API int rt_timing_timeline_timers(const char *subsystems);
+
+/* Keeps a history: the sums of each span of that much wall time, which is 1 ms or more. This starts
+ * a thread. A later call changes the length, and 0 leaves the ends of spans to the host. */
+RT_TIMING_API int rt_timing_history(int64_t span_ns);
+
+/* Ends a span of the history now, and begins to keep one if need be. It needs no thread. EBUSY:
+ * another thread is ending one. */
+RT_TIMING_API int rt_timing_end_span(void);
 
 /* The paths that each thread's call tree may hold before it folds; 4096 unless set. */
 RT_TIMING_API int rt_timing_limit_paths(int paths);

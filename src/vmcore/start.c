@@ -10,6 +10,7 @@
 #include "collect/capture.h"
 #include "collect/take.h"
 #include "output/output.h"
+#include "output/stop.h"
 #include "probe/first-use.h"
 #include "probe/selection.h"
 
@@ -145,12 +146,12 @@ void rtt_start(void)
  * first probe prepares too, unless it may be inside the host's own allocator. */
 bool rtt_start_in_probe(void)
 {
-    if (RTT_PEEK(start_is_done))
-        return true;
+    bool is_first_use = !RTT_PEEK(start_is_done);
     if (!start_once())
         return false;
-    if (RTT_PEEK(start_is_loaded) && rtt_malloc_is_the_systems())
+    if (is_first_use && RTT_PEEK(start_is_loaded) && rtt_malloc_is_the_systems())
         start_prepare();
+    rtt_stop_catch_early();
     return true;
 }
 

@@ -85,6 +85,25 @@ class Run(CommandCase):
         self.assertIn("ended by signal 15", self.finish(process, 128 + signal.SIGTERM))
         self.assertEqual(totals(path), {"a": 7})
 
+    def test_a_program_that_a_signal_ends_gives_its_report(self):
+        process = self.spawn(COMMAND, "run", "-o", "r.json", HOST, "open", "a", 7, "pause")
+        process.stdout.readline()
+        process.terminate()
+        process.wait()
+        self.assertIn("ended by signal 15", self.finish(process, 128 + signal.SIGTERM))
+        self.assertEqual(totals(self.dir / "r.json"), {"a": 7})
+
+    def test_the_recorder_survives_the_stored_format(self):
+        script = "histogram a zone a 10 spans 2 zone a 3 report own.json json".split()
+        self.command("run", "-o", "r.json", HOST, *script,
+                     env={"RT_TIMING_HISTORY": "10ms", "RT_TIMING_TIMELINE": "last:1"})
+        own, stored = (json.loads((self.dir / name).read_text()) for name in ("own.json", "r.json"))
+        self.assertEqual([run["cpu_ns"] for run in stored["worst"]], [10_000_000, 3_000_000])
+        self.assertEqual([span["end_ns"] // 1_000_000 for span in stored["history"]], [10, 13])
+        self.assertEqual(len(stored["timeline"]["events"]), 1)
+        for key in "worst", "history", "timeline":
+            self.assertEqual(stored[key], own[key])
+
     def test_no_report_is_explained(self):
         for program, status, message in [
             (["true"], 2, "does not use librt-timing"), (["false"], 1, "wrote no report"),

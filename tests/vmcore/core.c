@@ -14,6 +14,7 @@ Suite *test_suite(void)
     add_snapshots_tests(suite);
     add_schedules_tests(suite);
     add_live_tests(suite);
+    add_history_tests(suite);
     add_scopes_tests(suite);
     add_sampling_tests(suite);
     add_hostile_tests(suite);

@@ -15,6 +15,7 @@ void add_observers_tests(Suite *suite);
 void add_snapshots_tests(Suite *suite);
 void add_schedules_tests(Suite *suite);
 void add_live_tests(Suite *suite);
+void add_history_tests(Suite *suite);
 void add_scopes_tests(Suite *suite);
 void add_sampling_tests(Suite *suite);
 void add_hostile_tests(Suite *suite);

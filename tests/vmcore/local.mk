@@ -10,6 +10,7 @@ tests_vmcore_core_suite_SOURCES = $(CORE_FIXTURE) \
 	tests/vmcore/core.h \
 	tests/vmcore/extras.c \
 	tests/vmcore/fibers.c \
+	tests/vmcore/history.c \
 	tests/vmcore/hostile.c \
 	tests/vmcore/live.c \
 	tests/vmcore/observers.c \

@@ -72,6 +72,7 @@ static void use_everything(void)
     plan->failing = failing;
     rt_timing_limit_paths(4);
     rt_timing_timeline(40);
+    rt_timing_history(0);
     rt_timing_enable("-gc");
     rt_timing_timer("temporary.1");
     rt_timing_measurement *measurement = rt_timing_measure_begin(RT_TIMING_PROCESS);

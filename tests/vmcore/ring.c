@@ -116,6 +116,23 @@ START_TEST(short_zones_and_hot_timers_are_left_out)
 }
 END_TEST
 
+START_TEST(a_hot_counter_is_thinned_but_keeps_the_values_that_last)
+{
+    int heap = rt_timing_gauge("heap", RT_TIMING_BYTES);
+    rt_timing_timeline_min(10 * MS);
+    rt_timing_timeline_last(100);
+    rt_timing_thread_name("main");
+    for (int ms = 0; ms < 105; ms++) {
+        if (ms < 25 || ms >= 100)
+            rt_timing_gauge_set(heap, ms);
+        run_for(1);
+    }
+    ck_assert_str_eq(events_of(look()),
+                     "main heap@0+0=0;main heap@10+0=10;main heap@20+0=20;"
+                     "main heap@24+0=24;main heap@100+0=100;main heap@104+0=104;");
+}
+END_TEST
+
 static void look_in_child(void)
 {
     ck_assert_str_eq(events_of(look()), "");
@@ -265,6 +282,7 @@ void add_ring_tests(Suite *suite)
     tcase_add_test(group, a_ring_keeps_the_end_and_what_is_open);
     tcase_add_test(group, a_ring_has_fibers_counters_and_the_longest_texts);
     tcase_add_loop_test(group, short_zones_and_hot_timers_are_left_out, 0, 2);
+    tcase_add_test(group, a_hot_counter_is_thinned_but_keeps_the_values_that_last);
     tcase_add_test(group, without_last_the_first_stay_until_a_reset);
     tcase_add_test(group, a_minimum_comes_too_late_for_a_plain_timeline);
     tcase_add_test(group, idle_threads_neither_hold_the_ring_up_nor_leave_gaps);

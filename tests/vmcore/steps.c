@@ -78,6 +78,10 @@ STEP(spilled, spill(), push())
 STEP(timeline, rt_timing_timeline(100), warm())
 STEP(observed, rt_timing_timer_options(inner, RT_TIMING_HISTOGRAM), timeline(), push(),
      rt_timing_subject("subject"))
+STEP(in_ring, rt_timing_timeline_last(1), warm(), push(), rt_timing_text("text"))
+STEP(watched, rt_timing_keep_worst("inner"), push(), zone_for(other, 0), pass(10))
+STEP(was_watched, watched(), pop())
+STEP(watched_on_fiber, to_fiber(), watched(), rt_timing_push(other))
 
 /* Up to the beginning of a gap. */
 static void warm_sampled(void)
@@ -107,6 +111,11 @@ static const struct scene {
               {"spilled push", spill, push, false},
               {"spilled pop", spilled, pop, false},
               {"pop with a subject, histogram and event", observed, pop, false},
+              {"push into a ring", in_ring, push, false},
+              {"pop into a ring", in_ring, pop, false},
+              {"watched push", was_watched, push, false},
+              {"pop of a worst run", watched, pop, false},
+              {"switch from a watched zone", watched_on_fiber, from_fiber, false},
               {"push", warm, push, true},
               {"pop", push, pop, true},
               {"next", warm_next, next, true},
@@ -172,6 +181,13 @@ static rt_timing_snapshot *take_balanced(void)
          "a row is torn");
     const rt_timing_task_stats *tasks = rt_timing_snapshot_task(snapshot, 0);
     must(!tasks || tasks->total_ns == 3 * tasks->count, "a task is torn");
+    const rt_timing_worst_run *run;
+    for (int i = 0; (run = rt_timing_snapshot_worst_run(snapshot, i)); i++) {
+        int64_t own_ns = run->cpu_ns;
+        for (int part = 0; part < run->part_count; part++)
+            own_ns -= run->parts[part].value;
+        must(own_ns >= 0 && run->path[run->path_length - 1] == run->timer, "a worst run is torn");
+    }
     const rt_timing_problem *problem;
     for (int i = 0; (problem = rt_timing_snapshot_problem(snapshot, i)); i++)
         must(strcmp(problem->kind, "probe-dropped") == 0, problem->message);

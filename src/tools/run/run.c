@@ -47,6 +47,7 @@ static void adopt_environment(struct series *series)
 
 static void prepare_environment(const struct series *series)
 {
+    setenv("RT_TIMING_REPORT_ON_STOP", "1", false);
     if (series->options.interval_ns) {
         char *interval = new_text("%lldns", (long long)series->options.interval_ns);
         setenv("RT_TIMING_INTERVAL", interval, true);

@@ -15,6 +15,11 @@ void rtt_begin_account(void)
     RTT_PUT(capture_process, rtt_process_id());
 }
 
+int64_t rtt_account_start(void)
+{
+    return RTT_PEEK(capture_start_ns);
+}
+
 /* Where a record's thread is now: its clock has run on since its last probe. */
 struct capture_moment {
     int thread_id; /* 0 between two threads */
@@ -183,6 +188,8 @@ static bool capture_rows(struct rtt_capture *capture, const struct rtt_record *r
         capture->row_probes += copy->probes;
         rtt_read_host_samples(RTT_PEEK(row->samples), copy);
         copy->enclosure += (int)capture->node_count;
+        if (capture->has_only_sums)
+            continue;
         const struct rtt_live_histogram *histogram = RTT_PEEK(row->histogram);
         const struct rtt_subject_table *subjects = RTT_PEEK(row->subjects);
         if ((histogram && !(copy->histogram = capture_histogram(capture, histogram))) ||
@@ -217,7 +224,7 @@ static bool capture_record(struct rtt_capture *capture, const struct rtt_record 
     snapshot->totals.before_first_probe_ns += RTT_PEEK(record->account.before_first_probe_ns);
     snapshot->dropped_events += RTT_PEEK(record->timeline.dropped);
     struct capture_moment moment = capture_moment(record, has_just_read);
-    const struct rtt_task_table *tasks = RTT_PEEK(record->tasks);
+    const struct rtt_task_table *tasks = capture->has_only_sums ? NULL : RTT_PEEK(record->tasks);
     return capture_rows(capture, record, &moment) && capture_nodes(capture, record, &moment) &&
            (moment.thread_id == 0 ||
             capture_thread(capture, record, &moment, capture->nodes[root].self[RTT_CPU])) &&
@@ -269,13 +276,24 @@ static bool capture_all(struct rtt_capture *capture, const struct rtt_record *on
            rtt_collect_counters(snapshot, only) && rtt_collect_problems(snapshot);
 }
 
-bool rtt_capture(struct rtt_capture *capture, const struct rtt_record *only)
+static bool capture_new(struct rtt_capture *capture, const struct rtt_record *only,
+                        bool has_only_sums)
 {
-    *capture = (struct rtt_capture){.snapshot = rtt_snapshot_new()};
+    *capture = (struct rtt_capture){.has_only_sums = has_only_sums, .snapshot = rtt_snapshot_new()};
     if (capture->snapshot && capture_all(capture, only))
         return true;
     rtt_capture_free(capture);
     return false;
+}
+
+bool rtt_capture(struct rtt_capture *capture, const struct rtt_record *only)
+{
+    return capture_new(capture, only, false);
+}
+
+bool rtt_capture_sums(struct rtt_capture *capture)
+{
+    return capture_new(capture, NULL, true);
 }
 
 void rtt_capture_free(struct rtt_capture *capture)

@@ -40,6 +40,7 @@ struct rtt_captured_row {
 };
 
 struct rtt_capture {
+    bool has_only_sums;
     /* Has all that does not refer to timers. */
     rt_timing_snapshot *snapshot;
     /* Has only subjects, whose timers are indexes and not yet positions; or NULL. */
@@ -54,6 +55,7 @@ struct rtt_capture {
 
 /* Of one record, or of the process for NULL. On failure there is nothing to free. */
 bool rtt_capture(struct rtt_capture *capture, const struct rtt_record *only);
+bool rtt_capture_sums(struct rtt_capture *capture); /* no histograms, subjects or tasks */
 void rtt_capture_free(struct rtt_capture *capture);
 
 /* Grows the array that `array` points to, if it has room for fewer than `needed` items. */
@@ -61,6 +63,7 @@ bool rtt_make_room(void *array, size_t *room, size_t needed, size_t size);
 
 /* The process's account begins now. */
 void rtt_begin_account(void);
+int64_t rtt_account_start(void); /* in wall time */
 
 /* The timers that a snapshot is to have: `count` indexes in rising order, or with no `indexes`
  * those from `first` on. They include all that the capture has fed, and the totals of those. */

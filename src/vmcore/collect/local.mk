@@ -9,4 +9,5 @@ librt_timing_la_SOURCES += \
 	src/vmcore/collect/names.c \
 	src/vmcore/collect/ring-events.c \
 	src/vmcore/collect/runs.c \
+	src/vmcore/collect/spans.c src/vmcore/collect/spans.h \
 	src/vmcore/collect/take.c src/vmcore/collect/take.h

@@ -1,5 +1,6 @@
 /* Measuring one piece of work: a capture at each end, and their difference. */
 #include "collect/capture.h"
+#include "collect/spans.h"
 #include "collect/take.h"
 #include "probe/first-use.h"
 #include "probe/gate.h"
@@ -125,7 +126,8 @@ static void measure_trim_newcomers(rt_timing_totals *totals)
 }
 
 static rt_timing_snapshot *measure_change(rt_timing_measurement *measurement,
-                                          const struct rtt_record *only)
+                                          const struct rtt_record *only,
+                                          const struct rtt_history *history)
 {
     struct rtt_capture end;
     if (!rtt_capture(&end, only))
@@ -134,7 +136,8 @@ static rt_timing_snapshot *measure_change(rt_timing_measurement *measurement,
         only ? measure_used_timers(&end) : (struct measure_set){.timers = rtt_all_timers(&end)};
     rt_timing_snapshot *later = set.has_failed ? NULL : rtt_derive(&end, &set.timers, true);
     if (later &&
-        !rtt_collect_worst_runs(later, &set.timers, only, measurement->begin.snapshot->taken_ns)) {
+        (!rtt_collect_worst_runs(later, &set.timers, only, measurement->begin.snapshot->taken_ns) ||
+         !rtt_add_history(later, history))) {
         rtt_snapshot_free(later);
         later = NULL;
     }
@@ -159,7 +162,9 @@ rt_timing_snapshot *rt_timing_measure_end(rt_timing_measurement *measurement)
     bool has_callbacks = (only || rtt_run_callbacks()) && measurement->has_callbacks;
     struct rtt_signal_mask mask;
     rtt_defer_signals(&mask);
-    rt_timing_snapshot *change = measure_change(measurement, only);
+    const struct rtt_history *history = only ? NULL : rtt_hold_history();
+    rt_timing_snapshot *change = measure_change(measurement, only, history);
+    rtt_release_history(history);
     rtt_capture_free(&measurement->begin);
     free(measurement);
     if (change && (!rtt_snapshot_trim(change) ||

@@ -62,6 +62,23 @@ static bool ringed_copy_block(struct rtt_ring_copy *copy, const struct rtt_block
     return true;
 }
 
+static bool ringed_copy_held(struct rtt_ring_copy *copy, const struct rtt_held_value *held,
+                             int counter)
+{
+    int64_t track = RTT_PEEK(held->track), at_ns = RTT_PEEK(held->at_ns);
+    if (!track)
+        return true;
+    int64_t *entry = ringed_room(copy, RTT_ENTRY_CELLS);
+    if (!entry)
+        return false;
+    memcpy(entry,
+           (int64_t[]){rtt_counter_head(counter), track, at_ns, at_ns, RTT_PEEK(held->value)},
+           RTT_ENTRY_CELLS * sizeof *entry);
+    copy->used += RTT_ENTRY_CELLS;
+    copy->count++;
+    return true;
+}
+
 static bool ringed_copy_once(struct rtt_ring_copy *copy)
 {
     copy->used = copy->count = 0;
@@ -72,6 +89,9 @@ static bool ringed_copy_once(struct rtt_ring_copy *copy)
             return false;
     for (const struct rtt_block *it = rtt_view_ring().blocks; it; it = it->older)
         if (!ringed_copy_block(copy, it, era))
+            return false;
+    for (int i = 0; RTT_GET(rtt_ring_min_ns) && i < RT_TIMING_MAX_COUNTERS; i++)
+        if (!ringed_copy_held(copy, &rtt_view_ring().held[i], i))
             return false;
     copy->horizon_ns = rtt_view_ring().horizon_ns;
     return true;

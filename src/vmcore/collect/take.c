@@ -2,6 +2,7 @@
 #include "collect/take.h"
 
 #include "collect/capture.h"
+#include "collect/spans.h"
 #include "probe/ring.h"
 #include "probe/selection.h"
 #include "probe/watch.h"
@@ -33,24 +34,33 @@ static bool take_add_timeline(rt_timing_snapshot *snapshot, int first_timer,
     return true;
 }
 
+static rt_timing_snapshot *take_sums(struct rtt_timer_set *timers, bool is_for_cacao_table)
+{
+    struct rtt_capture capture;
+    if (!rtt_capture(&capture, NULL))
+        return NULL;
+    *timers = is_for_cacao_table ? (struct rtt_timer_set){0, rtt_timer_count(), NULL}
+                                 : rtt_all_timers(&capture);
+    return rtt_derive(&capture, timers, !is_for_cacao_table);
+}
+
 static rt_timing_snapshot *take_since_start(enum take_extent extent)
 {
+    struct rtt_timer_set timers;
+    if (RTT_MINIMAL || extent < TAKE_ALL_BUT_EVENTS)
+        return take_sums(&timers, extent == TAKE_CACAO_TABLE);
     struct rtt_ring_copy ring = {0};
-    struct rtt_capture capture;
-    rt_timing_snapshot *snapshot = NULL;
-    struct rtt_timer_set timers = {0};
-    if ((RTT_MINIMAL || extent != TAKE_ALL || rtt_copy_ring(&ring)) &&
-        rtt_capture(&capture, NULL)) {
-        timers = extent == TAKE_CACAO_TABLE ? (struct rtt_timer_set){0, rtt_timer_count(), NULL}
-                                            : rtt_all_timers(&capture);
-        snapshot = rtt_derive(&capture, &timers, extent != TAKE_CACAO_TABLE);
-    }
-    if (!RTT_MINIMAL && snapshot && extent >= TAKE_ALL_BUT_EVENTS &&
+    const struct rtt_history *history = rtt_hold_history();
+    rt_timing_snapshot *snapshot =
+        extent != TAKE_ALL || rtt_copy_ring(&ring) ? take_sums(&timers, false) : NULL;
+    if (snapshot &&
         (!rtt_collect_worst_runs(snapshot, &timers, NULL, INT64_MIN) ||
+         !rtt_add_history(snapshot, history) ||
          !take_add_timeline(snapshot, timers.first, extent == TAKE_ALL ? &ring : NULL))) {
         rtt_snapshot_free(snapshot);
         snapshot = NULL;
     }
+    rtt_release_history(history);
     free(ring.cells);
     return snapshot;
 }
@@ -202,6 +212,7 @@ void rtt_snapshots_forked(void)
     RTT_PUT(take_readers, 0);
     atomic_fetch_add(&take_forks, 1);
     rtt_forget_worst_runs(INT64_MIN);
+    rtt_history_forked();
     rtt_begin_account();
     rtt_callbacks_forked();
 }

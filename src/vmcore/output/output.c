@@ -6,6 +6,7 @@
 #include "collect/take.h"
 #include "output/destination.h"
 #include "output/path.h"
+#include "output/stop.h"
 #include "output/trigger.h"
 #include "probe/first-use.h"
 #include "probe/problem.h"
@@ -257,15 +258,6 @@ static void output_report_periodically(void)
     rtt_lower_shield(&round.shield);
 }
 
-static bool output_has_timed_threads(void)
-{
-    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
-        if (RTT_GET(record->owner.id) && !RTT_GET(record->owner.has_ended) &&
-            RTT_GET(record->owner.thread) != rtt_this_thread())
-            return true;
-    return false;
-}
-
 static bool output_has_table(void)
 {
     return output.table != NULL;
@@ -282,8 +274,8 @@ static void output_choose_path(struct output_file *file)
 
 static int output_add(int kind, const char *pattern, const struct rtt_format *format)
 {
-    static const struct rtt_trigger_client client = {
-        output_report_periodically, output_has_timed_threads, output_has_table, output_close_table};
+    static const struct rtt_trigger_client client = {output_report_periodically, output_has_table,
+                                                     output_close_table};
     if (strlen(pattern) >= RTT_PATH_SIZE)
         return ENAMETOOLONG;
     struct output_file *file = &output_files[kind];
@@ -339,12 +331,14 @@ __attribute__((constructor)) static void output_note_first_folder(void)
 
 void rtt_output_prepare(void)
 {
-    if (rtt_setting("RT_TIMING_OUTPUT") || atomic_load(&output.is_armed))
+    if (rtt_setting("RT_TIMING_OUTPUT") || atomic_load(&output.is_armed) ||
+        rtt_trigger_keeps_history())
         rtt_trigger_prepare();
 }
 
 void rtt_output_start(void)
 {
+    rtt_trigger_start_history();
     const char *pattern = rtt_setting("RT_TIMING_OUTPUT");
     if (!pattern) {
         if (rtt_trigger_is_wanted())
@@ -430,6 +424,7 @@ void rtt_output_finish(void)
     }
     int saved = errno;
     int64_t began_ns = rtt_read_system_clock(RTT_WALL_CLOCK);
+    rtt_stop_leave_to_exit();
     atomic_store(&output.is_ending, true);
     /* A periodic report on a stalled stream gives up first, so that its thread can be joined. */
     rtt_set_stream_deadline(began_ns + RTT_TRIGGER_STOP_NS - RTT_NS_PER_SECOND);
@@ -438,6 +433,7 @@ void rtt_output_finish(void)
     output_report_last(thread_has_ended, began_ns);
     /* Last, since the signal's default action would end the process. */
     rtt_release_signal();
+    rtt_stop_finish();
     rtt_set_stream_deadline(0);
     errno = saved;
 }

@@ -1,7 +1,14 @@
 #include "output/trigger.h"
 
 #include "base/setting.h"
+#include "base/text.h"
 #include "base/warn.h"
+#include "collect/spans.h"
+#include "output/stop.h"
+#include "probe/first-use.h"
+#include "probe/record.h"
+
+#include <errno.h>
 
 enum { TRIGGER_MILLISECOND = 1000000 };
 
@@ -14,8 +21,9 @@ enum { TRIGGER_SIGNALLED = 1, TRIGGER_STOP = 2, TRIGGER_NEWS = 4 };
 
 static struct {
     int64_t interval_ns; /* or 0 */
-    bool has_signal;
-    const struct rtt_trigger_client *_Atomic client; /* set after those two */
+    bool has_signal, has_stop;
+    const struct rtt_trigger_client *_Atomic client; /* set after those three */
+    _Atomic int64_t span_ns;                         /* of the history, or 0 */
 
     atomic_int requests;
     atomic_int process;    /* the one that has the thread, or 0 */
@@ -26,6 +34,7 @@ static struct {
     /* The thread that prepared ours has ended. Until then, ours cannot be the last. */
     atomic_bool is_orphan;
     uintptr_t thread;
+    _Atomic rtt_thread self; /* as the thread has found, or 0 */
 } trigger;
 
 static int64_t trigger_now(void)
@@ -45,11 +54,32 @@ static void trigger_on_signal(int number)
     trigger_request(TRIGGER_SIGNALLED);
 }
 
+static bool trigger_has_thread(void)
+{
+    return atomic_load(&trigger.process) == rtt_process_id() && atomic_load(&trigger.is_running);
+}
+
+static int64_t trigger_urge(void)
+{
+    trigger_request(TRIGGER_NEWS);
+    rtt_thread self = atomic_load(&trigger.self);
+    return self ? rtt_thread_time(self) : 0;
+}
+
 static void trigger_on_orphaned(void *unused)
 {
     (void)unused;
     atomic_store(&trigger.is_orphan, true);
     trigger_request(TRIGGER_NEWS);
+}
+
+static bool trigger_has_timed_threads(void)
+{
+    for (const struct rtt_record *record = rtt_records(); record; record = record->next)
+        if (RTT_GET(record->owner.id) && !RTT_GET(record->owner.has_ended) &&
+            RTT_GET(record->owner.thread) != rtt_this_thread())
+            return true;
+    return false;
 }
 
 /* A process ends with its last thread, and ours must not keep it alive. Where threads cannot be
@@ -61,9 +91,14 @@ static bool trigger_host_is_gone(const struct rtt_trigger_client *client, int64_
     int threads = rtt_count_threads();
     if (threads >= 0)
         return threads <= 1 + (client && client->has_own_thread());
-    if (!*seen_ns || (client && client->has_timed_threads()))
+    if (!*seen_ns || trigger_has_timed_threads())
         *seen_ns = trigger_now();
     return trigger_now() - *seen_ns > TRIGGER_GRACE_NS;
+}
+
+static int64_t trigger_sooner(int64_t a_ns, int64_t b_ns)
+{
+    return a_ns < b_ns ? a_ns : b_ns;
 }
 
 static void trigger_serve(void)
@@ -72,6 +107,12 @@ static void trigger_serve(void)
     for (;;) {
         int requests = atomic_exchange(&trigger.requests, 0);
         const struct rtt_trigger_client *client = atomic_load(&trigger.client);
+        if (client && rtt_stop_is_pending() && !(requests & TRIGGER_STOP)) {
+            client->report();
+            /* An exit that has begun since may have made that report give way to its own. */
+            if (!rtt_stop_is_left_to_exit())
+                rtt_stop_if_pending();
+        }
         if (requests & TRIGGER_STOP)
             return;
         if (trigger_host_is_gone(client, &seen_ns)) {
@@ -85,9 +126,13 @@ static void trigger_serve(void)
         if (client && trigger.interval_ns && (is_due || !due_ns))
             due_ns = trigger_now() + trigger.interval_ns;
 
-        int64_t wait_ns = due_ns ? due_ns - trigger_now() : INT64_MAX;
-        if (atomic_load(&trigger.is_orphan) && wait_ns > TRIGGER_LOOK_NS)
-            wait_ns = TRIGGER_LOOK_NS;
+        int64_t span_ns = atomic_load(&trigger.span_ns);
+        int64_t wait_ns = span_ns ? rtt_end_span_if_due(span_ns) : INT64_MAX;
+        wait_ns = trigger_sooner(wait_ns, rtt_stop_catch_late());
+        if (due_ns)
+            wait_ns = trigger_sooner(wait_ns, due_ns - trigger_now());
+        if (atomic_load(&trigger.is_orphan))
+            wait_ns = trigger_sooner(wait_ns, TRIGGER_LOOK_NS);
         rtt_wait_while(&trigger.requests, 0, wait_ns);
     }
 }
@@ -95,6 +140,7 @@ static void trigger_serve(void)
 static void *trigger_run(void *unused)
 {
     (void)unused;
+    atomic_store(&trigger.self, rtt_this_thread());
     rtt_name_own_thread("rt-timing");
     trigger_serve();
     atomic_store(&trigger.is_running, false);
@@ -104,19 +150,40 @@ static void *trigger_run(void *unused)
 
 static void trigger_tell_error(void)
 {
-    int error = atomic_load(&trigger.client) ? atomic_exchange(&trigger.error, 0) : 0;
+    bool has_client = atomic_load(&trigger.client);
+    int error =
+        has_client || atomic_load(&trigger.span_ns) ? atomic_exchange(&trigger.error, 0) : 0;
     if (error)
-        rtt_warn("no report before exit: cannot start a thread: %s", rtt_error_text(error));
+        rtt_warn("%s: cannot start a thread: %s",
+                 has_client ? "no report before exit" : "no history", rtt_error_text(error));
+}
+
+/* Nanoseconds, 0 for none, or -1. */
+static int64_t trigger_parse_span(const char *setting)
+{
+    size_t length = rtt_trim(&setting, strlen(setting));
+    if (rtt_spells(setting, length, "on") || rtt_spells(setting, length, "off"))
+        return length == strlen("on") ? RTT_NS_PER_SECOND : 0;
+    int64_t ns = rtt_parse_duration(setting);
+    return ns == 0 || ns >= TRIGGER_MILLISECOND ? ns : -1;
+}
+
+bool rtt_trigger_keeps_history(void)
+{
+    const char *span = rtt_setting("RT_TIMING_HISTORY");
+    return atomic_load(&trigger.span_ns) || (span && trigger_parse_span(span) > 0);
 }
 
 static bool trigger_needs_thread(void)
 {
+    if (rtt_trigger_keeps_history())
+        return true;
     if (atomic_load(&trigger.client))
-        return trigger.interval_ns || trigger.has_signal;
+        return trigger.interval_ns || trigger.has_signal || trigger.has_stop;
     const char *interval = rtt_setting("RT_TIMING_INTERVAL");
     const char *signal_name = rtt_setting("RT_TIMING_SIGNAL");
     return (interval && rtt_parse_duration(interval) >= TRIGGER_MILLISECOND) ||
-           (signal_name && rtt_parse_signal(signal_name) > 0);
+           (signal_name && rtt_parse_signal(signal_name) > 0) || rtt_stop_is_wanted();
 }
 
 void rtt_trigger_prepare(void)
@@ -128,6 +195,7 @@ void rtt_trigger_prepare(void)
     int process = rtt_process_id();
     if (atomic_exchange(&trigger.process, process) != process) {
         atomic_store(&trigger.is_orphan, !rtt_call_when_thread_ends(trigger_on_orphaned));
+        atomic_store(&trigger.self, 0);
         atomic_store(&trigger.is_running, true);
         int error = rtt_start_thread(&trigger.thread, trigger_run, NULL);
         if (error) {
@@ -138,6 +206,37 @@ void rtt_trigger_prepare(void)
         }
     }
     rtt_lower_shield(&shield);
+}
+
+static void trigger_set_span(int64_t ns)
+{
+    rtt_begin_history();
+    atomic_store(&trigger.span_ns, ns);
+    trigger_request(TRIGGER_NEWS);
+}
+
+void rtt_trigger_start_history(void)
+{
+    const char *setting = rtt_setting("RT_TIMING_HISTORY");
+    int64_t ns = setting ? trigger_parse_span(setting) : 0;
+    if (ns > 0)
+        trigger_set_span(ns);
+    else if (ns < 0)
+        rtt_warn("RT_TIMING_HISTORY=%s is ignored: give a time of 1ms or more, such as 1s or 250ms",
+                 setting);
+    trigger_tell_error();
+}
+
+int rt_timing_history(int64_t span_ns)
+{
+    if (span_ns != 0 && span_ns < TRIGGER_MILLISECOND)
+        return rtt_fail(EINVAL);
+    rtt_start();
+    trigger_set_span(span_ns);
+    if (span_ns == 0)
+        return 0;
+    rtt_trigger_prepare();
+    return atomic_load(&trigger.is_running) ? 0 : rtt_fail(EAGAIN);
 }
 
 static void trigger_set_interval(const char *setting)
@@ -171,14 +270,18 @@ bool rtt_trigger_is_wanted(void)
 
 void rtt_trigger_start(const struct rtt_trigger_client *client)
 {
+    static const struct rtt_stop_reporter reporter = {trigger_has_thread, trigger_urge};
     const char *interval = rtt_setting("RT_TIMING_INTERVAL");
     const char *signal_name = rtt_setting("RT_TIMING_SIGNAL");
     if (interval)
         trigger_set_interval(interval);
     if (signal_name)
         trigger_set_signal(signal_name);
+    trigger.has_stop = rtt_stop_is_wanted();
     atomic_store(&trigger.client, client);
-    if (interval || signal_name)
+    if (trigger.has_stop)
+        rtt_stop_start(&reporter);
+    if (interval || signal_name || trigger.has_stop)
         trigger_request(TRIGGER_NEWS);
     trigger_tell_error();
 }
@@ -192,6 +295,7 @@ void rtt_trigger_forked(void)
     if (!process || process == rtt_process_id())
         return;
     atomic_store(&trigger.requests, 0);
+    rtt_stop_forked();
     if (!rtt_threads_need_hosts_malloc())
         rtt_trigger_prepare();
 }

@@ -6,12 +6,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/xattr.h>
+#include <time.h>
 #include <unistd.h>
 
 /* ---- Threads ---- */
@@ -264,6 +266,34 @@ bool rtt_file_has_mark(int descriptor, const char *mark)
     char found[RTT_JOB_SIZE] = "";
     return fgetxattr(descriptor, job_attribute, found, sizeof found - 1) > 0 &&
            strcmp(found, mark) == 0;
+}
+
+/* ---- Signals that end the process ---- */
+
+/* CPython's, if the process has it. */
+extern int Py_IsInitialized(void) __attribute__((weak, visibility("default")));
+
+bool rtt_host_is_to_inspect_signals(void)
+{
+    return Py_IsInitialized && !Py_IsInitialized();
+}
+
+/* The C library's timer_create is not promised to be safe in a handler, and may need librt. */
+bool rtt_raise_later(int number, int64_t ns)
+{
+#ifdef SYS_timer_settime
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number};
+    ns = ns > 0 ? ns : 1;
+    long times[] = {0, 0, (long)(ns / RTT_NS_PER_SECOND), (long)(ns % RTT_NS_PER_SECOND)};
+    int saved = errno, timer = 0;
+    bool is_set = syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
+                  syscall(SYS_timer_settime, timer, 0, times, NULL) == 0;
+    errno = saved;
+    return is_set;
+#else
+    (void)number, (void)ns;
+    return false;
+#endif
 }
 
 #endif

@@ -332,6 +332,24 @@ void rtt_realtime_signals(int *first, int *last);
 bool rtt_catch_signal(int number, void (*handler)(int number));
 void rtt_release_signal(void);
 
+/* ---- Signals that end the process ---- */
+
+/* The first does nothing to a signal that is ignored or handled, and the second to one that has got
+ * another handler since. */
+void rtt_replace_default_action(int number, void (*handler)(int number));
+void rtt_restore_default_action(int number, void (*handler)(int number));
+bool rtt_is_handled_by(int number, void (*handler)(int number));
+
+/* Whether the process has an interpreter that is yet to start, and will then look which signals
+ * have their default action. */
+bool rtt_host_is_to_inspect_signals(void);
+
+/* Sends the process that signal after so long. False where a handler cannot arrange that. */
+bool rtt_raise_later(int number, int64_t ns);
+
+/* Ends the process by the signal's default action. */
+void rtt_die_of(int number);
+
 /* ---- Modules ---- */
 
 /* These allocate, and set errno. A module stays loaded. NULL: `*failure` says why, until the next

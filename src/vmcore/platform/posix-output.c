@@ -66,4 +66,15 @@ bool rtt_file_has_mark(int descriptor, const char *mark)
     return false;
 }
 
+bool rtt_host_is_to_inspect_signals(void)
+{
+    return false;
+}
+
+bool rtt_raise_later(int number, int64_t ns)
+{
+    (void)number, (void)ns;
+    return false;
+}
+
 #endif

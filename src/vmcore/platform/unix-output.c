@@ -208,3 +208,44 @@ void rtt_release_signal(void)
         current.sa_handler == caught_signal.handler)
         sigaction(caught_signal.number, &caught_signal.previous, NULL);
 }
+
+/* ---- Signals that end the process ---- */
+
+bool rtt_is_handled_by(int number, void (*handler)(int number))
+{
+    struct sigaction current;
+    return sigaction(number, NULL, &current) == 0 && current.sa_handler == handler;
+}
+
+/* Another thread may set the action between the look and the change, and then gets it back. */
+static void files_change_action(int number, void (*from)(int number), void (*to)(int number))
+{
+    struct sigaction action = {.sa_handler = to,
+                               .sa_flags = to == SIG_DFL ? 0 : SA_RESTART | SA_ONSTACK},
+                     old;
+    if (rtt_is_handled_by(number, from) && sigaction(number, &action, &old) == 0 &&
+        old.sa_handler != from)
+        sigaction(number, &old, NULL);
+}
+
+/* For the first process of a system or container, the default action is to do nothing. */
+void rtt_replace_default_action(int number, void (*handler)(int number))
+{
+    if (getpid() != 1)
+        files_change_action(number, SIG_DFL, handler);
+}
+
+void rtt_restore_default_action(int number, void (*handler)(int number))
+{
+    files_change_action(number, handler, SIG_DFL);
+}
+
+void rtt_die_of(int number)
+{
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+}

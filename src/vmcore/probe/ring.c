@@ -22,6 +22,7 @@ static struct {
     atomic_uint writers;
     struct rtt_block *_Atomic all_blocks;
     struct rtt_open_event *_Atomic open_events;
+    struct rtt_held_value held[RT_TIMING_MAX_COUNTERS];
 } ring;
 
 bool rtt_ring_open(unsigned events, bool keeps_last)
@@ -44,6 +45,12 @@ void rtt_ring_empty(void)
     RTT_PUT(ring.era_first, RTT_PEEK(ring.head));
     RTT_PUT(ring.full_ns, INT64_MAX);
     RTT_PUT(ring.horizon_ns, INT64_MIN);
+    for (int i = 0; RTT_GET(ring.capacity) && i < RT_TIMING_MAX_COUNTERS; i++) {
+        if (RTT_GET(ring.held[i].until_ns)) {
+            RTT_PUT(ring.held[i].track, 0);
+            RTT_PUT(ring.held[i].until_ns, 0);
+        }
+    }
 }
 
 struct rtt_ring_view rtt_view_ring(void)
@@ -53,6 +60,7 @@ struct rtt_ring_view rtt_view_ring(void)
         return view;
     view.blocks = RTT_PEEK(ring.all_blocks);
     view.open_events = RTT_PEEK(ring.open_events);
+    view.held = ring.held;
     view.keeps_last = ring.keeps_last;
     view.horizon_ns = RTT_PEEK(ring.horizon_ns);
     view.full_ns = RTT_PEEK(ring.full_ns);
@@ -232,11 +240,30 @@ void rtt_ring_text(struct rtt_record *record, const struct rtt_frame *frame, con
     rtt_bump(&event->head, (int64_t)cells << RTT_HEAD_TEXT_SHIFT);
 }
 
+static void ring_append_counter(struct rtt_record *record, int counter, int64_t track,
+                                int64_t at_ns, int64_t value)
+{
+    ring_append(record, (int64_t[]){rtt_counter_head(counter), track, at_ns, at_ns, value}, NULL);
+}
+
+/* Threads that change one counter at once may mix up values that are less than the minimum apart.
+ */
 void rtt_ring_counter(struct rtt_record *record, int counter, int64_t value)
 {
-    int64_t now_ns = rtt_last_wall_time(record), depth = record->stacks.top->depth + 1;
-    ring_append(record,
-                (int64_t[]){depth << RTT_HEAD_DEPTH_SHIFT | (RTT_SLOT_COUNTER + counter),
-                            rtt_timeline_track_key(record), now_ns, now_ns, value},
-                NULL);
+    struct rtt_held_value *held = &ring.held[counter];
+    int64_t now_ns = rtt_last_wall_time(record), min_ns = RTT_GET(rtt_ring_min_ns);
+    int64_t track = rtt_timeline_track_key(record);
+    if (min_ns && now_ns < RTT_GET(held->until_ns)) {
+        RTT_PUT(held->at_ns, now_ns);
+        RTT_PUT(held->value, value);
+        RTT_PUT(held->track, track);
+        return;
+    }
+    int64_t held_track = RTT_GET(held->track) ? atomic_exchange(&held->track, 0) : 0;
+    if (held_track && now_ns - RTT_GET(held->at_ns) >= min_ns)
+        ring_append_counter(record, counter, held_track, RTT_GET(held->at_ns),
+                            RTT_GET(held->value));
+    if (min_ns)
+        RTT_PUT(held->until_ns, rtt_capped_sum(now_ns, min_ns));
+    ring_append_counter(record, counter, track, now_ns, value);
 }

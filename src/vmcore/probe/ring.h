@@ -8,7 +8,7 @@
 #ifndef RTT_RING_H
 #define RTT_RING_H
 
-#include "probe/stack.h"
+#include "probe/timeline.h"
 
 /* The cells of an entry. Its texts follow, each in whole cells and with its closing NUL. */
 enum {
@@ -40,11 +40,26 @@ struct rtt_open_event {
     struct rtt_open_event *older; /* in the list of all */
 };
 
+/* A counter's latest value, if that came within the minimum of the last one written. It is written
+ * too if it then lasts for the minimum. */
+struct rtt_held_value {
+    rtt_cell track; /* 0 if none is held */
+    rtt_cell at_ns, value;
+    rtt_cell until_ns; /* values are held until then */
+};
+
+/* It sorts inside any zone that begins at the same time. */
+static inline int64_t rtt_counter_head(int counter)
+{
+    return (int64_t)(RT_TIMING_MAX_DEPTH + 1) << RTT_HEAD_DEPTH_SHIFT |
+           (RTT_SLOT_COUNTER + counter);
+}
+
 /* The caller holds the lock. False when memory runs out. */
 bool rtt_ring_open(unsigned events, bool keeps_last);
 void rtt_ring_empty(void);
 
-/* Zones that are shorter than this, in wall time, are left out. */
+/* Zones that are shorter than this, in wall time, are left out, and counters are thinned out. */
 extern RTT_LOCAL rtt_cell rtt_ring_min_ns;
 
 /* Gives the frame its room. False when memory runs out. */
@@ -61,6 +76,7 @@ void rtt_ring_counter(struct rtt_record *record, int counter, int64_t value);
 struct rtt_ring_view {
     const struct rtt_block *blocks;
     const struct rtt_open_event *open_events;
+    const struct rtt_held_value *held; /* by counter */
     unsigned capacity;
     bool keeps_last;
     int64_t horizon_ns; /* every event that has made way ended by then */

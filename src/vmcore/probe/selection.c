@@ -212,13 +212,9 @@ void rtt_read_selection_settings(void)
                                                        "RT_TIMING_SAMPLE", "RT_TIMING_WORST",
                                                        "RT_TIMING_TIMELINE_TIMERS"};
     for (int target = 0; target < RTT_SWITCHES; target++) {
-        if (RTT_MINIMAL && target == RTT_SWITCH_SENT)
+        if (RTT_MINIMAL && (target == RTT_SWITCH_SENT || target >= RTT_SWITCH_WORST))
             continue;
         const char *setting = settings[target], *list = rtt_setting(setting);
-        if (RTT_MINIMAL && list && target >= RTT_SWITCH_WORST) {
-            rtt_warn("%s is ignored: this is the minimal build", setting);
-            continue;
-        }
         char not_yet_known[RTT_SELECTION_MESSAGE_BYTES] = "";
         int error = list ? selection_parse(list, target, setting, setting, not_yet_known) : 0;
         if (error)

@@ -38,8 +38,6 @@ static struct rtt_file_state timeline_examine_stderr(void)
 static int timeline_open(int64_t events, bool keeps_last)
 {
     RTT_ASSERT(rtt_holds_lock());
-    if (RTT_MINIMAL)
-        return ENOTSUP;
     if (events <= 0 || events > TIMELINE_MAX_EVENTS)
         return EINVAL;
     if (timeline_capacity)
@@ -91,8 +89,8 @@ int rt_timing_timeline_last(size_t events)
 
 int rt_timing_timeline_min(int64_t wall_ns)
 {
-    if (RTT_MINIMAL || wall_ns < 0)
-        return rtt_fail(RTT_MINIMAL ? ENOTSUP : EINVAL);
+    if (wall_ns < 0)
+        return rtt_fail(EINVAL);
     rtt_lock_registry();
     bool is_too_late = RTT_GET(timeline_slots) && wall_ns > 0;
     if (!is_too_late)
@@ -117,7 +115,8 @@ static int64_t timeline_parse_last(const char *text)
 
 void rtt_read_timeline_settings(void)
 {
-    static const char expected[] = "on, off, a number of events, or last:NUMBER";
+    static const char expected[] =
+        "on, off or a number of events, with last: before it to keep the end";
     const char *min = rtt_setting("RT_TIMING_TIMELINE_MIN"),
                *text = rtt_setting("RT_TIMING_TIMELINE");
     if (min && rtt_parse_duration(min) < 0)

@@ -56,6 +56,13 @@ int main(int argc, char **argv)
         answer("report_to", rt_timing_report_to("report.json", NULL));
         answer("output", rt_timing_output("output.json", NULL));
         answer("timeline", rt_timing_timeline(100));
+        answer("timeline_last", rt_timing_timeline_last(100));
+        answer("timeline_min", rt_timing_timeline_min(100));
+        answer("timeline_timers", rt_timing_timeline_timers("all"));
+        answer("keep_worst", rt_timing_keep_worst("all"));
+        answer("timer_options", rt_timing_timer_options(0, RT_TIMING_WORST_RUNS));
+        answer("history", rt_timing_history(0));
+        answer("end_span", rt_timing_end_span());
         answer("attach", rt_timing_attach(&(rt_timing_backend){.size = sizeof(rt_timing_backend)}));
         answer("attach_builtin", rt_timing_attach_builtin("usdt"));
         answer("send", rt_timing_send("all"));

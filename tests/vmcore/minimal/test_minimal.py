@@ -45,7 +45,7 @@ class Minimal(Case):
     def test_a_call_that_is_left_out_says_so(self):
         result = self.host()
         self.assertEqual([line.split(" ", 1)[1] for line in result.stdout.splitlines()],
-                         ["-1 ENOTSUP"] * 7)
+                         ["-1 ENOTSUP"] * 14)
         self.assertEqual((result.stderr, list(self.dir.iterdir())), ("", []))
 
     def test_each_setting_works_or_gets_one_warning(self):

@@ -104,6 +104,18 @@ static void do_crowd(char **words)
         pthread_join(threads[i], NULL);
 }
 
+/* Waits until the history has so many spans. The last, which is still open, shows only if it has a
+ * length, so each look moves the clock by a nanosecond. */
+static void do_spans(char **words)
+{
+    for (int has_span = 0; !has_span; poll(NULL, 0, 2)) {
+        elapsed_ns++;
+        rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+        has_span = rt_timing_snapshot_span(snapshot, number(words[0]) - 1) != NULL;
+        rt_timing_snapshot_free(snapshot);
+    }
+}
+
 static void do_say(char **words)
 {
     puts(words[0]);
@@ -212,6 +224,7 @@ static const struct step {
     {"count", 2, do_count},
     {"cacao", 1, do_cacao},
     {"crowd", 1, do_crowd},
+    {"spans", 1, do_spans},
     {"say", 1, do_say},
     {"pause", 0, do_pause},
     {"chdir", 1, do_chdir},

@@ -29,3 +29,10 @@ TESTS += tests/vmcore/output/setting tests/vmcore/output/test_files.py \
 	tests/vmcore/output/test_periodic.py
 EXTRA_DIST += tests/vmcore/output/test_files.py tests/vmcore/output/test_periodic.py \
 	tests/support/scripted_host.py
+
+check_PROGRAMS += tests/vmcore/output/stopped
+tests_vmcore_output_stopped_SOURCES = tests/vmcore/output/stopped.c
+tests_vmcore_output_stopped_LDADD = librt-timing.la
+tests_vmcore_output_stopped_LDFLAGS = -static -Wl,--wrap=calloc
+TESTS += tests/vmcore/output/test_recorder.py
+EXTRA_DIST += tests/vmcore/output/test_recorder.py
