@@ -221,10 +221,10 @@ static void *run_main_thread(void *unused)
     start_compiler();
     struct loader *loader = options.compile_all ? NULL : start_java(thread);
     RT_TIMING_POP(vm_timer_base + TIMER_STARTUP);
-    if (!loader)
+    struct class *class = loader ? load_main_class(thread, loader, main_name) : NULL;
+    timing_begin_program();
+    if (!class)
         vm_exit(thread, compile_all(thread));
-
-    struct class *class = load_main_class(thread, loader, main_name);
     call_main(thread, class, main_method(thread, class));
     shut_down(thread);
 }
@@ -236,7 +236,6 @@ char *launch(const struct options *parsed, const char *own_class_library)
     vm_settings = options.vm;
     vm_settings.natives = native_tables;
     timing_init();
-    TIMING_THREAD_NAME("launcher");
     char *error = timing_configure(&options.report);
     if (error)
         return error;

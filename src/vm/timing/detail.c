@@ -11,8 +11,8 @@ static const struct {
     const char *word;
     enum detail detail;
 } plain_formats[] = {
-    {"table", DETAIL_TIMES},  {"txt", DETAIL_TIMES},       {"log", DETAIL_TIMES},
-    {"folded", DETAIL_TIMES}, {"collapsed", DETAIL_TIMES}, {"summary", DETAIL_COUNTS},
+    {"table", DETAIL_ROWS},   {"txt", DETAIL_ROWS},        {"log", DETAIL_ROWS},
+    {"folded", DETAIL_PATHS}, {"collapsed", DETAIL_PATHS}, {"summary", DETAIL_COUNTS},
 };
 
 static enum detail detail_of_word(const char *word)
@@ -33,7 +33,7 @@ static enum detail larger(enum detail a, enum detail b)
 static enum detail detail_of_path(const char *path)
 {
     const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && !strchr(dot, '/') ? detail_of_word(dot + 1) : DETAIL_TIMES;
+    return dot && !strchr(dot, '/') ? detail_of_word(dot + 1) : DETAIL_ROWS;
 }
 
 static const char *setting(const char *name)
@@ -49,7 +49,7 @@ static enum detail detail_of_environment(void)
     const char *format = setting("RT_TIMING_FORMAT");
     if (setting("RT_TIMING_BACKENDS"))
         return DETAIL_ALL;
-    return larger(detail_of_path(path), path && format ? detail_of_word(format) : DETAIL_TIMES);
+    return larger(detail_of_path(path), path && format ? detail_of_word(format) : DETAIL_ROWS);
 }
 
 enum detail detail_shown(const char *format, const char *path)

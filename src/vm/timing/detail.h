@@ -3,7 +3,8 @@
 #define VM_TIMING_DETAIL_H
 
 enum detail {
-    DETAIL_TIMES,
+    DETAIL_ROWS,
+    DETAIL_PATHS,  /* Also the call tree and the threads. */
     DETAIL_COUNTS, /* Also counts, counters and histograms. */
     DETAIL_ALL     /* Also the names of methods and classes. */
 };

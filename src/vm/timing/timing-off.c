@@ -22,6 +22,10 @@ void timing_start_counts(void)
 {
 }
 
+void timing_begin_program(void)
+{
+}
+
 void timing_report(void)
 {
 }

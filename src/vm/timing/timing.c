@@ -9,6 +9,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define PROGRAM_PATHS 4096
 #define TIMELINE_EVENTS ((size_t)1 << 20)
 
 int vm_timer_base;
@@ -120,7 +121,13 @@ char *timing_configure(const struct report_request *request)
     if (format && strcasecmp(format, "trace") == 0)
         rt_timing_timeline(TIMELINE_EVENTS);
     detail = detail_shown(format, path);
-    if (detail > DETAIL_TIMES)
+    /* Most paths of the start-up run once, and a node for each is a third of a short run's cost. A
+     * path without one is slower to take, but its rows are as exact. */
+    if (detail == DETAIL_ROWS)
+        rt_timing_limit_paths(0);
+    else
+        rt_timing_thread_name("launcher");
+    if (detail >= DETAIL_COUNTS)
         keep_details();
     if (path && can_write(path) && rt_timing_output(path, format) == 0)
         return NULL;
@@ -130,6 +137,11 @@ char *timing_configure(const struct report_request *request)
                          "summary, long, json, csv, folded, pprof, prometheus, trace or html.",
                          format);
     return path ? vm_format("Cannot write a report to '%s': %s", path, strerror(reason)) : NULL;
+}
+
+void timing_begin_program(void)
+{
+    rt_timing_limit_paths(PROGRAM_PATHS);
 }
 
 void timing_report(void)
