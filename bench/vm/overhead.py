@@ -18,6 +18,7 @@ KIND_OF = {name: kind for kind, names in KINDS.items() for name in names}
 LEAST_ROUNDS = 9
 KERNEL_ROUNDS = 7
 WANTED_WIDTH = 0.01
+CALLGRIND_SIZE = 20  # It runs a program fifty times slower.
 
 
 @dataclass
@@ -47,8 +48,8 @@ def describe(name: str, runs: list[Run], baseline: list[Run]) -> str:
     return "{:+.2f} ms ({:+.2f} to {:+.2f})".format(*median_with_interval(added))
 
 
-def prepare(name: str, options: argparse.Namespace, scratch: Path) -> Trial:
-    program = ["-cp", options.classes, name, programs.FULL_SIZE]
+def prepare(name: str, options: argparse.Namespace, scratch: Path, size: int) -> Trial:
+    program = ["-cp", options.classes, name, size]
     commands = [Command([options.plain_rtvm, *program]),
                 Command([options.rtvm, "-XX:+PrintRuntimeTimes", *program]),
                 Command([options.rtvm, f"-XX:RuntimeTimesFile={scratch}/report.json", *program])]
@@ -80,15 +81,26 @@ def count_instructions(command: Command, scratch: Path) -> int:
     return int(re.findall(r"^summary: (\d+)", profile.read_text(), re.MULTILINE)[0])
 
 
-def instructions(trials: list[Trial], scratch: Path) -> None:
+def instructions(options: argparse.Namespace, scratch: Path) -> None:
+    """Hello's counts are taken out of the others, so that their size does not matter."""
     if not shutil.which("valgrind"):
         print("\nSkipped, as valgrind is not installed: the counts of instructions")
         return
+
+    def counts(name: str) -> list[int]:
+        size = programs.FULL_SIZE if name in programs.LOAD else CALLGRIND_SIZE
+        return [count_instructions(command, scratch)
+                for command in prepare(name, options, scratch, size).commands]
+
     print_head("program", "instructions without probes", "table", "JSON")
-    for trial in trials:
-        plain, *timed = (count_instructions(command, scratch) for command in trial.commands)
-        print_row(trial.name, f"{plain / 1e6:,.0f} M",
-                  *(f"{each / plain - 1:+.1%}" for each in timed))
+    fixed = counts("Hello")
+    for name in options.programs:
+        if name == "Hello":
+            print_row(name, f"{fixed[0] / 1e6:.0f} M",
+                      *(f"{(each - fixed[0]) / 1e6:+.1f} M" for each in fixed[1:]))
+            continue
+        plain, *timed = (each - hello for each, hello in zip(counts(name), fixed))
+        print_row(name, f"{plain / 1e6:.0f} M", *(f"{each / plain - 1:+.1%}" for each in timed))
 
 
 def kernel(trials: list[Trial]) -> None:
@@ -111,11 +123,12 @@ def main() -> None:
                         help="to spend on the times, unless all intervals are a point wide sooner")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        trials = [prepare(name, options, Path(folder)) for name in options.programs]
+        trials = [prepare(name, options, Path(folder), programs.FULL_SIZE)
+                  for name in options.programs]
         if "times" in options.tables:
             times(trials, options.seconds)
         if "instructions" in options.tables:
-            instructions(trials, Path(folder))
+            instructions(options, Path(folder))
         if "kernel" in options.tables:
             kernel(trials)
 
