@@ -16,7 +16,7 @@ struct runs_job {
 
 static bool runs_make_room(struct runs_job *job, int64_t room)
 {
-    if (room <= job->room)
+    if (job->cells && room <= job->room)
         return true;
     free(job->cells);
     free(job->amounts);

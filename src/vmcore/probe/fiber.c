@@ -132,7 +132,7 @@ static void fiber_wind_up(struct rtt_record *record, struct rtt_stack *stack)
         return;
     }
     /* Back ends that need nesting saw its zones end when it was left. */
-    for (struct rtt_frame *frame = stack->top; frame; frame = frame->below)
+    for (struct rtt_frame *frame = stack->top; frame->below; frame = frame->below)
         frame->tag &= ~rtt_nesting_backends();
     record->stacks.handed[0] = running;
     fiber_swap(record, stack);

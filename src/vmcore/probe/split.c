@@ -209,22 +209,23 @@ void rtt_finish_split(struct rtt_record *record, const struct rtt_frame *frame, 
     }
 }
 
-/* The open run of the watched zone that a frame has spilled directly inside, or NULL. */
-static struct rtt_open_run *split_spilled_in(const struct rtt_frame *frame)
+/* The watched zone that a frame has spilled directly inside, or NULL. */
+static const struct rtt_frame *split_spilled_in(const struct rtt_frame *frame)
 {
     if (!(frame->tag & RTT_FRAME_SPILLED))
         return NULL;
     const struct rtt_frame *outer = rtt_innermost_timed(frame->below);
     bool is_direct = outer->tag & RTT_FRAME_SPILLED || outer->node == frame->anchor;
-    return outer->tag & RTT_FRAME_WATCHED && is_direct ? &outer->subject->run : NULL;
+    return outer->tag & RTT_FRAME_WATCHED && is_direct ? outer : NULL;
 }
 
 void rtt_count_spilled_part(struct rtt_record *record, const struct rtt_frame *frame,
                             int64_t run_ns)
 {
-    struct rtt_open_run *run = split_spilled_in(frame);
-    if (!run || run->lacks_parts)
+    const struct rtt_frame *outer = split_spilled_in(frame);
+    if (!outer || outer->subject->run.lacks_parts)
         return;
+    struct rtt_open_run *run = &outer->subject->run;
     struct split_cursor cursor = split_begin_change(run);
     struct rtt_part gain = {.ns = run_ns - run->counted_ns, .timer = rtt_frame_timer(frame)};
     bool has_all = gain.ns <= 0 || split_add_part(record, &cursor, gain);
@@ -235,9 +236,9 @@ void rtt_count_spilled_part(struct rtt_record *record, const struct rtt_frame *f
 
 void rtt_begin_spilled_part(const struct rtt_frame *frame)
 {
-    struct rtt_open_run *run = split_spilled_in(frame);
-    if (run)
-        run->counted_ns = 0;
+    const struct rtt_frame *outer = split_spilled_in(frame);
+    if (outer)
+        outer->subject->run.counted_ns = 0;
 }
 
 /* From the inside out, since summing an outer zone's children sums an inner one's too. */
@@ -256,9 +257,9 @@ void rtt_resume_splits(struct rtt_record *record, const struct rtt_frame *top)
     for (const struct rtt_frame *frame = top; frame; frame = frame->below) {
         if (frame->tag & RTT_FRAME_WATCHED && !split_sum_children(record, frame->node, NULL))
             frame->subject->run.lacks_parts = true;
-        struct rtt_open_run *run = split_spilled_in(frame);
-        if (run)
-            run->counted_ns = RTT_GET(record->clock.last_ns) - frame->start_ns;
+        const struct rtt_frame *outer = split_spilled_in(frame);
+        if (outer)
+            outer->subject->run.counted_ns = RTT_GET(record->clock.last_ns) - frame->start_ns;
     }
     rtt_open_branches(record, top);
 }

@@ -293,8 +293,6 @@ void rtt_find_paths(struct rtt_record *record, struct rtt_frame *top)
     for (struct rtt_frame *frame = top; frame->below; frame = frame->below)
         frame->below->above = frame;
     struct rtt_node *outer = stack->bottom->node = record->tree.root;
-    for (struct rtt_frame *frame = stack->bottom->above; frame; frame = frame->above)
-        frame->depth = frame->below->depth + 1;
     for (struct rtt_frame *frame = stack->bottom; frame != top;) {
         frame = frame->above;
         struct rtt_node *node = rtt_frame_is_timed(frame) ? rtt_descend(record, frame) : NULL;
@@ -306,6 +304,8 @@ void rtt_find_paths(struct rtt_record *record, struct rtt_frame *top)
         else if (rtt_is_spill_node(outer = node))
             frame->tag |= RTT_FRAME_SPILLED;
     }
+    for (struct rtt_frame *frame = stack->bottom->above; frame; frame = frame->above)
+        frame->depth = frame->below->depth + 1;
     for (struct rtt_frame *stopwatch = stack->stopwatches; stopwatch;
          stopwatch = stopwatch->below) {
         if (!rtt_frame_is_timed(stopwatch))
@@ -322,7 +322,7 @@ void rtt_weigh_stack(const struct rtt_record *record, int change)
 {
     if (!record->meters)
         return;
-    for (const struct rtt_frame *frame = record->stacks.top; frame; frame = frame->below)
+    for (const struct rtt_frame *frame = record->stacks.top; frame->below; frame = frame->below)
         if (frame->tag & RTT_FRAME_SPILLED)
             rtt_weigh_spill(record, frame, change);
     for (const struct rtt_frame *it = rtt_running_stack(record)->stopwatches; it; it = it->below)

@@ -119,8 +119,9 @@ int main(int argc, char **argv)
     raise(number);
     if (strcmp(way, "in-malloc") == 0)
         pthread_mutex_unlock(&malloc_lock);
-    while (is_in_malloc)
-        pause();
+    if (is_in_malloc)
+        for (;;)
+            pause();
     say("ran on\n");
     return 0;
 }
