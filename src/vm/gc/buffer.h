@@ -4,8 +4,8 @@
  *
  * In one that does, those two are NULL, and two cursors take their place. A cursor is an address
  * and a count in one word, so that one addition moves both and one store keeps them.
- * Objects are taken from the bottom and arrays from the top, which gives each
- * kind its count, and each cursor is the other's limit.
+ * Objects are taken from the bottom and arrays from the top, which gives each kind its count, and
+ * each cursor is the other's limit.
  *
  * Counting may begin in the middle of a run. Code from before then finds no room at `top`, and
  * tries the cursors next. */
