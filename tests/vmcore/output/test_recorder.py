@@ -11,6 +11,8 @@ from scripted_host import HOST, MS, HostCase, totals
 
 STOPPED = BUILD / "tests/vmcore/output/stopped"
 SIGNALS = signal.SIGINT, signal.SIGTERM
+forks = unittest.skipIf("-fsanitize=thread" in os.environ.get("CFLAGS", ""),
+                        "ThreadSanitizer allows no new thread in the child of a threaded process")
 
 
 class Settings(HostCase):
@@ -51,6 +53,7 @@ class Settings(HostCase):
         self.assertEqual(self.errors, "")
         self.assertRegex((self.dir / "a.csv").read_text(), r"timeline events.*\b38\b")
 
+    @forks
     def test_the_thread_ends_spans_by_the_injected_clock_with_no_report_file(self):
         script = ("zone a 10 spans 2 zone b 15 spans 3 zone a 1 report r.json json "
                   "fork zone c 10 spans 2 zone c 2 report c.json json exit 0")
@@ -92,6 +95,7 @@ class Stop(HostCase):
                 self.assertEqual(self.stop(way, number), (0, "handled\nran on\n", [[("work", 7)]]))
             self.assertEqual(self.stop("ignored", number), (0, "ran on\n", [[("work", 7)]]))
 
+    @forks
     def test_a_child_has_its_own_report(self):
         self.assertEqual(self.stop("child", signal.SIGTERM),
                          (-signal.SIGTERM, "", [[("child", 3)], [("work", 7)]]))
