@@ -25,16 +25,6 @@ libcommand_la_SOURCES = \
 	src/tools/diff.c \
 	src/tools/emit.c src/tools/emit.h \
 	src/tools/help.c \
-	src/tools/input/cacao.c src/tools/input/cacao.h \
-	src/tools/input/files.c src/tools/input/files.h \
-	src/tools/input/gcc.c src/tools/input/gcc.h \
-	src/tools/input/json-report.c src/tools/input/json-report.h \
-	src/tools/input/json-value.c src/tools/input/json-value.h \
-	src/tools/input/periodic.c src/tools/input/periodic.h \
-	src/tools/input/scanner.c src/tools/input/scanner.h \
-	src/tools/input/source.c src/tools/input/source.h \
-	src/tools/input/stored.c src/tools/input/stored.h \
-	src/tools/input/text.c src/tools/input/text.h \
 	src/tools/narrow/narrow.h src/tools/narrow/timers.c src/tools/narrow/window.c \
 	src/tools/options.c src/tools/options.h \
 	src/tools/report.c \
@@ -47,4 +37,6 @@ libcommand_la_SOURCES = \
 	src/tools/top/screen.c src/tools/top/screen.h \
 	src/tools/top/top.c \
 	src/tools/top/view.c src/tools/top/view.h
+include src/tools/input/local.mk
+include src/tools/cc/local.mk
 endif

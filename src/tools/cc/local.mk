@@ -1,0 +1,1 @@
+# rt-timing cc, the compiler launcher.

@@ -1,0 +1,11 @@
+libcommand_la_SOURCES += \
+	src/tools/input/cacao.c src/tools/input/cacao.h \
+	src/tools/input/files.c src/tools/input/files.h \
+	src/tools/input/gcc.c src/tools/input/gcc.h \
+	src/tools/input/json-report.c src/tools/input/json-report.h \
+	src/tools/input/json-value.c src/tools/input/json-value.h \
+	src/tools/input/periodic.c src/tools/input/periodic.h \
+	src/tools/input/scanner.c src/tools/input/scanner.h \
+	src/tools/input/source.c src/tools/input/source.h \
+	src/tools/input/stored.c src/tools/input/stored.h \
+	src/tools/input/text.c src/tools/input/text.h

@@ -1,0 +1,11 @@
+if BUILD_OPENMP
+TESTS += tests/adapters/openmp/test_openmp.py
+endif
+
+EXTRA_DIST += \
+	tests/adapters/openmp/arrays.f90 \
+	tests/adapters/openmp/features.c \
+	tests/adapters/openmp/objects.cpp \
+	tests/adapters/openmp/plugin.c \
+	tests/adapters/openmp/test_openmp.py \
+	tests/adapters/openmp/times.c
