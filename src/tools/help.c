@@ -20,7 +20,9 @@ static const struct {
              "  -i, --ignore-failure go on after a run whose exit status is not 0\n"
              "      --interval TIME  rewrite FILE this often while it runs, for top\n"
              "      --openmp         time the OpenMP runtime of an unmodified program\n"
-             "      --java           time an unmodified HotSpot JVM\n"},
+             "      --java           time an unmodified HotSpot JVM\n"
+             "      --python         time an unmodified CPython\n"
+             "      --node           time an unmodified Node.js\n"},
     [REPORT] =
         {"[--format FORMAT] [-o FILE] [OPTION]... FILE...", "print a stored report in any format",
          "Reports are added up, but one process's periodic reports in a file are its history.\n\n"
@@ -91,6 +93,8 @@ void print_help(enum command command)
     }
     printf("Usage: rt-timing %s %s\nTo %s.\n\n%s", command_name(command), pages[command].usage,
            pages[command].purpose, pages[command].details);
+    if (command != TOP)
+        puts("      --skip-damaged   skip the reports that are damaged, and count them");
     if (command != RUN && command != TOP)
         print_inputs();
     if (command != DIFF && command != TOP)

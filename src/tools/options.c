@@ -18,6 +18,9 @@ enum {
     WARMUP = UCHAR_MAX + 1,
     OPENMP,
     JAVA,
+    PYTHON,
+    NODE,
+    SKIP_DAMAGED,
     INTERVAL,
     FAIL_OVER,
     IGNORE_UNDER,
@@ -47,6 +50,7 @@ static const struct {
     {"version", 'V', false, EVERYWHERE},
     {"output", 'o', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
     {"format", 'f', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
+    {"skip-damaged", SKIP_DAMAGED, false, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
     {"from", FROM, true, IN(REPORT)},
     {"to", TO, true, IN(REPORT)},
     {"sort", SORT, true, IN(REPORT)},
@@ -59,6 +63,8 @@ static const struct {
     {"ignore-failure", 'i', false, IN(RUN)},
     {"openmp", OPENMP, false, IN(RUN)},
     {"java", JAVA, false, IN(RUN)},
+    {"python", PYTHON, false, IN(RUN)},
+    {"node", NODE, false, IN(RUN)},
     {"interval", INTERVAL, true, IN(RUN)},
     {"fail-over", FAIL_OVER, true, IN(DIFF)},
     {"ignore-under", IGNORE_UNDER, true, IN(DIFF)},
@@ -215,6 +221,9 @@ static void take_flag(struct options *options, int code)
     options->ignores_failure |= code == 'i';
     options->with_openmp |= code == OPENMP;
     options->with_java |= code == JAVA;
+    options->with_python |= code == PYTHON;
+    options->with_node |= code == NODE;
+    options->skips_damaged |= code == SKIP_DAMAGED;
     options->each_is_run |= code == EACH;
     options->shows_all |= code == ALL;
     options->keeps_recursion |= code == KEEP_RECURSION;

@@ -18,6 +18,7 @@ struct options {
     const char *output;              /* or NULL */
     const struct rtt_format *format; /* or NULL */
     int count;                       /* of runs or of views; 0 if not given */
+    bool skips_damaged;
 
     bool has_window, keeps_recursion;
     int64_t from_ns, to_ns;
@@ -26,7 +27,7 @@ struct options {
     const char *only; /* or NULL */
 
     int warmups;
-    bool ignores_failure, with_openmp, with_java;
+    bool ignores_failure, with_openmp, with_java, with_python, with_node;
     int64_t interval_ns; /* or 0 */
 
     int old_count; /* how many operands are the old side of a diff */
