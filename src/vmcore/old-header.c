@@ -13,8 +13,8 @@ enum { RT_TIMING_NOTE_ = 8, RT_TIMING_NOTE_SHIFT_ = 8, RT_TIMING_OFF_ = 2 };
 static const struct rt_timing_head_ old_header_head = {.gate = 1,
                                                        .modes = (const unsigned char *)rtt_modes};
 
-/* The library itself never reads this, so it takes static TLS only where such a program is loaded.
- */
+/* The library itself never reads this, so it takes static TLS only where such a program
+ * is loaded. */
 RT_TIMING_API _Thread_local const struct rt_timing_head_ *rt_timing_self_ = &old_header_head;
 
 /* Only a scope that had skipped its push called this. */

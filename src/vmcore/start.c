@@ -82,8 +82,8 @@ static void start_in_child(void)
  * whole at every moment, so the child only needs it released.
  *
  * The rest is better done after the fork handlers that the host has by its first use, as one may
- * restart its injected clock. But a probe cannot add a handler, so this one stands in until then.
- */
+ * restart its injected clock. But a probe cannot add a handler, so this one stands in
+ * until then. */
 static void start_early_in_child(void)
 {
     rtt_reset_lock();

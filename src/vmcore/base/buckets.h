@@ -1,5 +1,5 @@
-/* A histogram's buckets. Bucket i below 32 holds the value i; from there each power of two has 16.
- */
+/* A histogram's buckets. Bucket i below 32 holds the value i; from there each power of two
+ * has 16. */
 #ifndef RTT_BUCKETS_H
 #define RTT_BUCKETS_H
 

@@ -13,8 +13,8 @@
 #define RTT_PUT(object, value) atomic_store_explicit(&(object), value, memory_order_release)
 #define RTT_PEEK(object) atomic_load_explicit(&(object), memory_order_acquire)
 
-/* The stores before this are made before those after it, as a signal handler or a fork sees them.
- */
+/* The stores before this are made before those after it, as a signal handler or a fork
+ * sees them. */
 #define RTT_IN_ORDER() atomic_signal_fence(memory_order_seq_cst)
 
 typedef _Atomic int64_t rtt_cell;

@@ -1,5 +1,5 @@
-/* The parts of a snapshot that are plain lists: subjects, tasks, past threads, counters, problems.
- */
+/* The parts of a snapshot that are plain lists: subjects, tasks, past threads,
+ * counters, problems. */
 #include "collect/capture.h"
 
 #include "probe/subject.h"

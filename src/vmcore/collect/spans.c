@@ -1,6 +1,6 @@
 /* A history that has been published never changes, so no snapshot waits for the end of a span. To
- * keep that end cheap, only the newest spans are copied for it. They join the old ones in batches.
- */
+ * keep that end cheap, only the newest spans are copied for it. They join the old ones
+ * in batches. */
 #include "collect/spans.h"
 
 #include "collect/capture.h"

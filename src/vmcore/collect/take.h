@@ -12,8 +12,8 @@ rt_timing_snapshot *rtt_take_for_cacao_table(void);
 rt_timing_snapshot *rtt_take_for_report(bool with_events);
 
 /* callbacks.c: starts the library and runs the host's on_snapshot callbacks, unless another thread
- * is stuck in one or the calling thread is inside one. Returns false if it had to leave them out.
- */
+ * is stuck in one or the calling thread is inside one. Returns false if it had to leave
+ * them out. */
 bool rtt_run_callbacks(void);
 
 /* Counts the forks that led to this process. */

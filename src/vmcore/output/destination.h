@@ -7,8 +7,8 @@
 
 struct rtt_destination {
     /* A job is the tree of processes that inherited one setting of RT_TIMING_OUTPUT, such as a make
-     * and its compilers. Its reports are kept, while one of an earlier run is there to be replaced.
-     */
+     * and its compilers. Its reports are kept, while one of an earlier run is there to
+     * be replaced. */
     char job[RTT_JOB_SIZE];
     int attempt;      /* which alternative name it has had to take; 0 for none */
     bool has_written; /* under this name */

@@ -7,8 +7,8 @@
 
 enum {
     STOP_NAP_NS = 10000000,
-    /* A report thread that uses no CPU for so long may need a lock that the signal's thread holds.
-     */
+    /* A report thread that uses no CPU for so long may need a lock that the signal's
+     * thread holds. */
     STOP_STALL_NS = 500000000,
     /* Some hosts handle a signal only if they find its default action in place as they start. */
     STOP_GRACE_NS = 50000000
@@ -38,8 +38,8 @@ static bool stop_set_timer(int number, int64_t deadline_ns)
     return atomic_load(&stop.has_timer);
 }
 
-/* Returns true to let the thread that the signal stopped run on, and false to give the report up.
- */
+/* Returns true to let the thread that the signal stopped run on, and false to give the
+ * report up. */
 static bool stop_await_report(int number, int64_t deadline_ns)
 {
     int64_t used_ns = -1, progress_ns = stop_now();

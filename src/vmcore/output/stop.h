@@ -20,8 +20,8 @@ void rtt_stop_start(const struct rtt_stop_reporter *reporter);
 /* At a thread's first probe: a program may send SIGTERM sooner than anyone presses a key. */
 void rtt_stop_catch_early(void);
 
-/* For the report thread: catches the signals that were put off. Returns how soon to call it again.
- */
+/* For the report thread: catches the signals that were put off. Returns how soon to call
+ * it again. */
 int64_t rtt_stop_catch_late(void);
 
 /* Whether a signal is waiting for its report; and that report has been written, or given up. */

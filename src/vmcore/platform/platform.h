@@ -82,8 +82,8 @@ RTT_IN_CALLER uintptr_t rtt_stack_position(void)
 
 enum { RTT_NS_PER_SECOND = 1000000000 };
 
-/* The wall clock is monotonic. The others count CPU time: the calling thread's, and all threads'.
- */
+/* The wall clock is monotonic. The others count CPU time: the calling thread's, and
+ * all threads'. */
 enum rtt_system_clock { RTT_WALL_CLOCK, RTT_THREAD_CLOCK, RTT_PROCESS_CLOCK };
 
 /* Nanoseconds, or -1 if the clock fails. */
@@ -295,8 +295,8 @@ void rtt_lend_table(struct rtt_table *table);
 
 /* ---- The library's own threads ---- */
 
-/* Its thread blocks every signal. Starting and joining may allocate. Returns 0 or an errno value.
- */
+/* Its thread blocks every signal. Starting and joining may allocate. Returns 0 or an
+ * errno value. */
 int rtt_start_thread(uintptr_t *thread, void *(*run)(void *data), void *data);
 void rtt_join_thread(uintptr_t thread);
 bool rtt_is_calling_thread(uintptr_t thread);
@@ -313,8 +313,8 @@ void rtt_wake(atomic_int *word);
  * time, and NULL ends the watch. May allocate. False if it cannot watch. */
 bool rtt_call_when_thread_ends(void (*ends)(void *unused));
 
-/* The threads that the process has running, a table's among them; -1 if the system does not tell.
- */
+/* The threads that the process has running, a table's among them; -1 if the system does
+ * not tell. */
 int rtt_count_threads(void);
 
 /* ---- The signal that asks for a report ---- */

@@ -1,5 +1,5 @@
-/* The shield, and writing to a descriptor that is open: all that warnings and printed reports need.
- */
+/* The shield, and writing to a descriptor that is open: all that warnings and printed
+ * reports need. */
 #include "platform/unix.h"
 
 #include <errno.h>

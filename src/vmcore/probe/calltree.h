@@ -4,9 +4,9 @@
  *   family   The timers whose chains of totals end in the same one.
  *   holder   Of a family's timers that are open on a path, the one that gets the table's time.
  *   spill    The tree is bounded. A zone whose path does not fit spills, as do all inside it. It is
- *            charged to its timer's spill node, which is on no path, and meters take its other
- * times. anchor   The deepest real node under a spilled zone. fold     To show all that spilled
- * under an anchor as one child of it. */
+ *            charged to its timer's spill node, which is on no path. Meters take its other times.
+ *   anchor   The deepest real node under a spilled zone.
+ *   fold     To show all that spilled under an anchor as one child of it. */
 #ifndef RTT_CALLTREE_H
 #define RTT_CALLTREE_H
 
@@ -55,8 +55,8 @@ struct rtt_tree {
     struct rtt_node *root, *_Atomic newest;
 };
 
-/* Timers with consecutive indexes fill consecutive slots. A long odd step leaves such a run soon.
- */
+/* Timers with consecutive indexes fill consecutive slots. A long odd step leaves such a
+ * run soon. */
 enum { RTT_SLOT_STEP = 40503 };
 
 static inline bool rtt_is_spill_node(const struct rtt_node *node)

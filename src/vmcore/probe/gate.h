@@ -3,12 +3,12 @@
  *   state   value                       a probe on the record's thread
  *   open    the thread's address        may take its quick way
  *   ajar    that address plus 1         takes its slow way: the counter cannot be used, the stack
- * is past its limit, or the address may be a later thread's busy    a position on the stack     is
- * dropped, as it has interrupted the probe that stands there; or finds that one abandoned, and
- * recovers
+ *                                       is past its limit, or the address may be a later thread's
+ *   busy    a position on the stack     is dropped, as it has interrupted the probe that stands
+ *                                       there; or finds that one abandoned, and recovers
  *
- * So one comparison tells a quick way both that the record is its thread's and that it may enter.
- */
+ * So one comparison tells a quick way both that the record is its thread's and that it
+ * may enter. */
 #ifndef RTT_GATE_H
 #define RTT_GATE_H
 

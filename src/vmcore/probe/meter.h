@@ -3,8 +3,8 @@
  *
  *     base + weight * the record's time
  *
- * So it runs with no further writes, a snapshot can include it, and a change makes no jump in it.
- */
+ * So it runs with no further writes, a snapshot can include it, and a change makes no jump
+ * in it. */
 #ifndef RTT_METER_H
 #define RTT_METER_H
 

@@ -1,14 +1,17 @@
 /* A thread's record: all that its probes write.
  *
  * Terms:
- *   record   Belongs to one thread at a time, which alone writes it. Snapshots read it with no
- * lock. It is never freed: a new thread takes over that of one that is gone, and adds to it. gate
- * The word of a record that says whether its thread is inside a probe (gate.h). stack    The open
- * zones and running stopwatches of a thread or of a fiber (stack.h). frame    One open zone on a
- * stack. It is timed, or only holds the place of one that is not. node     One path of the record's
- * call tree (calltree.h). row      A timer's figures in this record, other than those in the tree
- * (row.h). charge   To add the time since the thread's last clock read to the current node. quick
- * way, slow way   A probe's code for the common case, which calls nothing, and for the rest.
+ *   record     Belongs to one thread at a time, which alone writes it. Snapshots read it with no
+ *              lock. It is never freed: a new thread takes over that of one that is gone, and adds
+ *              to it.
+ *   gate       The word of a record that says whether its thread is inside a probe (gate.h).
+ *   stack      The open zones and running stopwatches of a thread or of a fiber (stack.h).
+ *   frame      One open zone on a stack. It is timed, or only holds the place of one that is not.
+ *   node       One path of the record's call tree (calltree.h).
+ *   row        A timer's figures in this record, other than those in the tree (row.h).
+ *   charge     To add the time since the thread's last clock read to the current node.
+ *   quick way  A probe's code for the common case, which calls nothing.
+ *   slow way   Its code for all other cases.
  *
  * Invariants, outside a probe:
  *   1. The current node is that of the innermost timed frame, or the root.
@@ -17,8 +20,8 @@
  *   3. The meters that run are those that the running stack calls for (meter.h).
  *
  * A signal handler may jump out of a probe at any instruction. So each change either takes effect
- * by one store, or can be made again, or breaks only these invariants, which rtt_recover restores.
- */
+ * by one store, or can be made again, or breaks only these invariants, which
+ * rtt_recover restores. */
 #ifndef RTT_RECORD_H
 #define RTT_RECORD_H
 
@@ -94,8 +97,8 @@ RTT_INLINE int64_t rtt_last_wall_time(const struct rtt_record *record)
     return RTT_GET(record->clock.last_ns) + RTT_GET(record->clock.wall_offset);
 }
 
-/* A stamp or stopwatch has no node, so the clock knows its place by the address that it returns to.
- */
+/* A stamp or stopwatch has no node, so the clock knows its place by the address that it
+ * returns to. */
 RTT_INLINE struct rtt_site *rtt_caller_site(struct rtt_record *record, const void *caller)
 {
     return &record->caller_sites[(uint32_t)(uintptr_t)caller * 0x9e3779b1U >>

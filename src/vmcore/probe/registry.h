@@ -67,8 +67,8 @@ int rtt_newest_with_role(void);
 /* The optional columns that are on. */
 unsigned rtt_columns(void);
 
-/* Starts the library, then takes its lock, which is held to change timers, counters and settings.
- */
+/* Starts the library, then takes its lock, which is held to change timers, counters
+ * and settings. */
 void rtt_lock_registry(void);
 
 /* The caller of these holds the lock. */

@@ -246,8 +246,8 @@ static void ring_append_counter(struct rtt_record *record, int counter, int64_t 
     ring_append(record, (int64_t[]){rtt_counter_head(counter), track, at_ns, at_ns, value}, NULL);
 }
 
-/* Threads that change one counter at once may mix up values that are less than the minimum apart.
- */
+/* Threads that change one counter at once may mix up values that are less than the
+ * minimum apart. */
 void rtt_ring_counter(struct rtt_record *record, int counter, int64_t value)
 {
     struct rtt_held_value *held = &ring.held[counter];

@@ -3,8 +3,8 @@
  *
  * Each record fills a block of its own, puts it at the head of a queue, and takes the one at the
  * tail for its next. So no two threads ever write one block, however long either stands still. The
- * queue has a block to spare for each writer, since one that a slow thread hands in is mostly old.
- */
+ * queue has a block to spare for each writer, since one that a slow thread hands in is
+ * mostly old. */
 #ifndef RTT_RING_H
 #define RTT_RING_H
 

@@ -121,8 +121,8 @@ int64_t rt_timing_sample_begin(void)
     return second + (second - first);
 }
 
-/* The deepest node on the paths of both `known`, unless that is NULL, and the innermost timed zone.
- */
+/* The deepest node on the paths of both `known`, unless that is NULL, and the innermost
+ * timed zone. */
 static const struct rtt_node *row_enclosure(const struct rtt_record *record,
                                             const struct rtt_node *known)
 {

@@ -7,8 +7,8 @@ enum {
     SAMPLING_BURST_RUNS = 32,
     /* On average. Each gap's length is random, so that no period of the host's can hide in them. */
     SAMPLING_MAX_GAP_RUNS = 1024,
-    /* A gap is at most this part of the runs so far, so no one burst stands for much of the whole.
-     */
+    /* A gap is at most this part of the runs so far, so no one burst stands for much of
+     * the whole. */
     SAMPLING_GAP_SHARE = 32,
     /* Timing every run costs a zone next to nothing if its mean, or its first run, is this long. */
     SAMPLING_LONG_MEAN_NS = 10000,

@@ -14,8 +14,8 @@
 struct rtt_node;
 struct rtt_record;
 
-/* The estimate is SETTLED_NS, plus MEAN_PS for each run that was skipped after the first SETTLED.
- */
+/* The estimate is SETTLED_NS, plus MEAN_PS for each run that was skipped after the
+ * first SETTLED. */
 enum { RTT_ESTIMATE_SETTLED_NS, RTT_ESTIMATE_SETTLED, RTT_ESTIMATE_MEAN_PS, RTT_ESTIMATE_FIGURES };
 
 struct rtt_estimate {

@@ -128,8 +128,8 @@ static int selection_apply(struct selection_rule rule, bool *known)
     return settled ? 0 : error;
 }
 
-/* An item ends at a separator, or at a sign after a space, since names may hold spaces and dashes.
- */
+/* An item ends at a separator, or at a sign after a space, since names may hold spaces
+ * and dashes. */
 static size_t selection_item_length(const char *text)
 {
     size_t length = 0;
@@ -141,8 +141,8 @@ static size_t selection_item_length(const char *text)
     return length;
 }
 
-/* Applies every item. Returns 0 or an errno; `unknown` gets a message for names that nothing has.
- */
+/* Applies every item. Returns 0 or an errno; `unknown` gets a message for names that
+ * nothing has. */
 static int selection_parse(const char *list, enum rtt_switch target, const char *setting,
                            const char *caller, char *unknown)
 {

@@ -75,8 +75,8 @@ static int64_t split_skipped_time(const struct rtt_node *node)
            (int64_t)(runs * (double)figures[RTT_ESTIMATE_MEAN_PS] / 1000 + 0.5);
 }
 
-/* None of its children is stale. Runs that were skipped inside a timed one are in that one's time.
- */
+/* None of its children is stale. Runs that were skipped inside a timed one are in that
+ * one's time. */
 static void split_sum_one(const struct rtt_record *record, struct rtt_branch *branch)
 {
     const struct rtt_branch *all = record->branches.all;

@@ -130,8 +130,8 @@ void rt_timing_time_diff(const struct timespec *a, const struct timespec *b, int
         stamp_add_slowly(index, interval_ns, a);
 }
 
-/* Programs from before the names told the size of time_t get the library's own size, as they did.
- */
+/* Programs from before the names told the size of time_t get the library's own size, as
+ * they did. */
 #ifdef RT_TIMING_FOR_TIME_T_
 #undef rt_timing_gettime
 #undef rt_timing_diff_usec

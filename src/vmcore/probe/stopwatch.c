@@ -1,5 +1,5 @@
-/* A stack's stopwatches are a list of frames in no order. While one runs, so does its row's meter.
- */
+/* A stack's stopwatches are a list of frames in no order. While one runs, so does its
+ * row's meter. */
 #include "probe/gate.h"
 #include "probe/watch.h"
 

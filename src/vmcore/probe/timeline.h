@@ -5,7 +5,7 @@
  * Terms:
  *   track   The line of events of one thread or fiber.
  *   era     The time from one emptying of the buffer, by a reset or a fork, to the next. Blocks,
- * slots and tracks that were handed out in an earlier era are void. */
+ *           slots and tracks that were handed out in an earlier era are void. */
 #ifndef RTT_TIMELINE_H
 #define RTT_TIMELINE_H
 

@@ -118,8 +118,8 @@ static RTT_NOINLINE void zone_end_scope_slowly(const int *scope, bool may_suspen
 /* ---- The quick ways ----
  *
  * Each step either opens the gate again or ends in a call of the next, which the compiler makes a
- * jump. So the cheapest cases, which come first, pay for none of the registers of the later ones.
- */
+ * jump. So the cheapest cases, which come first, pay for none of the registers of the
+ * later ones. */
 
 RTT_INLINE bool zone_charge(struct rtt_record *record, struct rtt_node *node, int64_t *now_ns)
 {
