@@ -1,6 +1,6 @@
 /* The row "if conversion": a branch whose two sides only choose one value becomes a SELECT, which
- * is a conditional move. Both sides are then always computed, so they must be short
- * and harmless. */
+ * is a conditional move. Both sides are then always computed, so they must be short and harmless.
+ */
 #include "jit/compilation.h"
 
 #define MAX_ARM_LENGTH 2

@@ -31,8 +31,8 @@ static inline struct array *string_chars(const struct object *string)
  * string, so compiled code loads a literal from it. */
 struct object **string_literal(struct thread *thread, const struct symbol *text);
 
-/* The same, but it makes no string: if there is no root yet, `string` gets one, unless it
- * is NULL. */
+/* The same, but it makes no string: if there is no root yet, `string` gets one, unless it is NULL.
+ */
 struct object **literal_root(const struct symbol *text, struct object *string);
 
 struct object *string_intern(struct thread *thread, struct object *string);

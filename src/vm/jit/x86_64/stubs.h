@@ -2,8 +2,8 @@
  *
  * Every frame, a stub's too, starts with the caller's frame pointer and the return address. A stub
  * that calls C leaves its frame pointer in the thread, and that is where a walk of the stack
-
- * * starts. */
+ * starts.
+ */
 #ifndef VM_JIT_X86_64_STUBS_H
 #define VM_JIT_X86_64_STUBS_H
 
