@@ -172,8 +172,9 @@ class Hosts(Case):
         self.succeed(self.build("loader.c", "-ldl", library=False), plugin)
 
     def test_the_static_library_links_into_a_plugin(self):
+        needed = (BUILD / "rt-timing.pc").read_text().partition("Libs.private:")[2].split()
         plugin = self.build("plugin.c", "-shared", "-fPIC", "-Wl,-z,text", "-Wl,--whole-archive",
-                            LIBS / "librt-timing.a", "-Wl,--no-whole-archive",
+                            LIBS / "librt-timing.a", "-Wl,--no-whole-archive", *needed,
                             "-Wl,-z,nodelete", library=False)
         result, _, timers = self.report(self.build("loader.c", "-ldl", library=False), plugin)
         self.assertEqual(result.returncode, 0, result.stdout)
