@@ -37,7 +37,8 @@ $(BUILD)/$(soname): $(BUILD)/rt-timing.o always
 
 install: all
 	mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
-	install -m 644 $(BUILD)/rt-timing.h '$(DESTDIR)$(PREFIX)/include'
+	install -m 644 $(BUILD)/rt-timing.h $(top)/src/vmcore/rt-timing-cacao.hpp \
+		'$(DESTDIR)$(PREFIX)/include'
 	install -m 644 $(BUILD)/librt-timing.a $(BUILD)/$(soname) '$(DESTDIR)$(PREFIX)/lib'
 	ln -sf $(soname) '$(DESTDIR)$(PREFIX)/lib/$(link_name)'
 	sed -e 's|@\(exec_\)*prefix@|$(PREFIX)|' -e 's|@libdir@|$${prefix}/lib|' \

@@ -1,5 +1,5 @@
 lib_LTLIBRARIES += librt-timing.la
-include_HEADERS = src/vmcore/rt-timing.h
+include_HEADERS = src/vmcore/rt-timing.h src/vmcore/rt-timing-cacao.hpp
 pkgconfig_DATA = rt-timing.pc
 
 librt_timing_la_SOURCES =

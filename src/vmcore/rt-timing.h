@@ -1,6 +1,6 @@
 /* rt-timing: where a language runtime's own time goes.
  *
- * Usable from C99 and C++. There is no init call, and any thread may call any function.
+ * Usable from C99 and C++98. There is no init call, and any thread may call any function.
  *
  * A call marked "probe" takes no lock, never calls malloc, leaves errno alone and is safe in a
  * signal handler. It reports nothing to its caller: a misuse is counted, the report names the first
@@ -665,6 +665,11 @@ RT_TIMING_PROBE void rt_timing_scope_end_(void *scope, int may_suspend);
 #endif
 
 /* ---- Probes that compile to nothing without ENABLE_RT_TIMING ---- */
+
+/* C++98 has no variadic macros, and g++ before 13 obeys no milder pragma about them. */
+#if defined(__GNUC__) && defined(__cplusplus) && __cplusplus < 201103L
+#pragma GCC system_header
+#endif
 
 #ifdef ENABLE_RT_TIMING
 

@@ -1,4 +1,4 @@
-/* Uses each macro of the header, in the subset that C99 and C++11 share. */
+/* Uses each macro of the header, in the subset that C99 and C++98 share. */
 #define _POSIX_C_SOURCE 200809L
 #include <rt-timing.h>
 

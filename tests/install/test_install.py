@@ -69,6 +69,8 @@ class Installing(Case):
             self.succeed("cc", "-DENABLE_RT_TIMING", CONSUMER / "main.c", "-o", program, *link,
                          *flags.stdout.split())
             self.assert_reports(program, env=env)
+        self.succeed("cc", "-xc++", "-fsyntax-only", f"-I{self.prefix}/include", "-",
+                     input="#include <rt-timing-cacao.hpp>\n")
 
     def use_autoconf(self):
         env, project = self.found_in_prefix(), self.dir / "project"
