@@ -92,7 +92,7 @@ class AsPeopleHaveThem(CommandCase):
     def test_what_is_no_report(self):
         self.refuse("", "^rt-timing: in: the file is empty")
         self.refuse("hello\nworld\n", "^rt-timing: in:2: no report")
-        self.refuse('\n{"traceEvents": []}', "in:2: JSON, but not a report")
+        self.refuse('\n{"events": []}', "in:2: JSON, but not a report")
         self.refuse(gzip.compress(VERSION_1.encode()), "in: compressed with gzip")
         self.refuse(bytes(100_000), "in:1: binary data")
         self.assertIn("gone: No such file", self.command("report", "gone", status=2).stderr)

@@ -10,6 +10,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static bool skips_damaged;
+
+void skip_damaged_reports(void)
+{
+    skips_damaged = true;
+}
+
 static bool visit_stream(FILE *file, const char *name, const struct report_visitor *visitor)
 {
     struct scanner scanner;
@@ -21,7 +28,9 @@ static bool visit_stream(FILE *file, const char *name, const struct report_visit
         ok = periodic_add(&periodic, &report);
         stored_free(&report);
     }
-    if (ok && scanner.source.error)
+    if (ok && scanner.source.error && skips_damaged && scanner.found > 0)
+        notice("%s; the rest of the file is skipped", scanner.source.error);
+    else if (ok && scanner.source.error)
         ok = fail("%s", scanner.source.error);
     scanner_close(&scanner);
     return periodic_end(&periodic, ok) && (!visitor->end_file || visitor->end_file(visitor->data));

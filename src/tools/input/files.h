@@ -15,6 +15,10 @@ struct report_visitor {
     void *data;
 };
 
+/* From now on a damaged report is left out, with a warning, and all such are counted. Call this
+ * once for --skip-damaged, before any command runs. */
+void skip_damaged_reports(void);
+
 /* A failure has been printed. */
 bool visit_reports(char *const *paths, int count, const struct report_visitor *visitor);
 

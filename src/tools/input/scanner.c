@@ -2,6 +2,7 @@
 
 #include "input/json-report.h"
 #include "input/text.h"
+#include "input/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,8 @@ struct json_feed {
     struct scanner *scanner;
     size_t fed;
     long first_line;
-    long mark_line; /* where it first showed to be ours, or 0 */
+    long mark_line;    /* where it first showed to be ours, or 0 */
+    bool is_at_events; /* it stopped at the events of a trace, which are too many to hold */
 };
 
 void scanner_open(struct scanner *scanner, FILE *file, const char *name)
@@ -32,21 +34,24 @@ void scanner_close(struct scanner *scanner)
 
 static bool next_line(struct scanner *scanner)
 {
-    scanner->at = 0;
     scanner->has_line = source_next_line(&scanner->source);
     return scanner->has_line;
 }
 
-/* JSON pasted from a web page is indented with no-break spaces. */
-static void skip_indent(struct scanner *scanner)
+/* Where the key of a trace's events begins within the next `size` bytes, or NULL. */
+static const char *find_events(const struct source *source, size_t size)
 {
-    const char *line = scanner->source.line;
-    for (;;) {
-        scanner->at += strspn(line + scanner->at, " \t");
-        if (strncmp(line + scanner->at, "\u00a0", strlen("\u00a0")) != 0)
-            return;
-        scanner->at += strlen("\u00a0");
+    static const char key[] = "\"traceEvents\"";
+    size_t stop = source->at + size + strlen(key) - 1;
+    const char *end = source->line + (stop < source->length ? stop : source->length);
+    for (const char *at = source->line + source->at;
+         (at = memmem(at, (size_t)(end - at), key, strlen(key))); at++) {
+        const char *after = at + strlen(key);
+        size_t gap = strspn(after, " 	:");
+        if (memchr(after, ':', gap) && (after[gap] == '[' || after[gap] == '\0'))
+            return at;
     }
+    return NULL;
 }
 
 static size_t feed_json(void *buffer, size_t room, void *data)
@@ -58,20 +63,24 @@ static size_t feed_json(void *buffer, size_t room, void *data)
         source_fail(source, source->number, "JSON larger than the limit of %d MiB", MAX_JSON_MIB);
     if (source->error)
         return 0;
-    if (scanner->at > source->length) {
-        if (!next_line(scanner))
+    if (source->at >= source->length + !source->goes_on) {
+        scanner->has_line = source_next_json_line(source);
+        if (!scanner->has_line)
             return 0;
-        skip_indent(scanner);
     }
 
     /* The line's end counts as its last byte. */
-    size_t left = source->length + 1 - scanner->at, size = left < room ? left : room;
-    memcpy(buffer, source->line + scanner->at, size);
-    if (size == left)
+    size_t left = source->length + !source->goes_on - source->at, size = left < room ? left : room;
+    const char *events = feed->mark_line ? NULL : find_events(source, size);
+    if (events)
+        size = (size_t)(events - source->line) - source->at;
+    feed->is_at_events = events && size == 0;
+    memcpy(buffer, source->line + source->at, size);
+    if (size == left && !source->goes_on)
         ((char *)buffer)[size - 1] = '\n';
     if (!feed->mark_line && memmem(buffer, size, json_mark, strlen(json_mark)))
         feed->mark_line = source->number;
-    scanner->at += size;
+    source->at += size;
     feed->fed += size;
     return size;
 }
@@ -94,7 +103,7 @@ static char *describe_json_error(const struct scanner *scanner, const json_error
     if (source->has_ended || strstr(error->text, "unexpected newline"))
         return new_text("the JSON is truncated: %s",
                         source->has_ended ? "the file ends inside it" : "a line ends in a string");
-    return new_text("bad JSON at column %zu: %s", scanner->at, error->text);
+    return new_text("bad JSON at column %zu: %s", source->at, error->text);
 }
 
 /* Other programs' braces are all over a log, so broken JSON is a failure only if it was ours. */
@@ -118,18 +127,28 @@ static bool read_json(struct scanner *scanner, struct stored_report *report)
 {
     struct source *source = &scanner->source;
     long first_line = source->number;
-    bool began_line = strspn(source->line, " \t[") >= scanner->at;
+    bool began_line = strspn(source->line, " \t[") >= source->at;
     struct json_feed feed = {.scanner = scanner, .first_line = first_line};
     json_error_t error;
     json_t *json = json_load_callback(feed_json, &feed,
                                       JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
+    if (!json && feed.is_at_events)
+        return (report->snapshot = trace_read(source, NULL)) != NULL;
     size_t unused = feed.fed - error.position;
-    scanner->at = unused < scanner->at ? scanner->at - unused : 0;
+    source->at = unused < source->at ? source->at - unused : 0;
     if (!json) {
         handle_json_error(scanner, &feed, &error, began_line);
         /* The line that broke it may be the start of something else. */
-        scanner->at = source->number > first_line ? 0 : source->length;
+        source->at = source->number > first_line ? 0 : source->length;
         return false;
+    }
+    if (json_is_string(json_object_get(json, "ph")) &&
+        (json_object_get(json, "ts") || json_object_get(json, "pid"))) {
+        char *first_event = must(json_dumps(json, JSON_COMPACT));
+        report->snapshot = trace_read(source, first_event);
+        free(first_event);
+        json_decref(json);
+        return report->snapshot != NULL;
     }
     bool is_ours = json_report_is_ours(json);
     if (!is_ours)
@@ -143,13 +162,14 @@ static bool read_json(struct scanner *scanner, struct stored_report *report)
 /* Moves to the next brace on this line that may open an object with keys. */
 static bool find_json(struct scanner *scanner)
 {
-    const char *line = scanner->source.line;
-    if (scanner->at >= scanner->source.length)
+    struct source *source = &scanner->source;
+    const char *line = source->line;
+    if (source->at >= source->length)
         return false;
-    for (const char *brace = line + scanner->at; (brace = strchr(brace, '{')); brace++) {
+    for (const char *brace = line + source->at; (brace = strchr(brace, '{')); brace++) {
         char next = brace[1 + strspn(brace + 1, " \t")];
         if (next == '"' || next == '\0') {
-            scanner->at = brace - line;
+            source->at = brace - line;
             return true;
         }
     }
@@ -186,7 +206,7 @@ static rt_timing_snapshot *read_end(struct scanner *scanner)
 static bool find_report(struct scanner *scanner, struct stored_report *report)
 {
     while (!scanner->source.error && (scanner->has_line || next_line(scanner))) {
-        bool is_whole_line = scanner->at == 0;
+        bool is_whole_line = scanner->source.at == 0 && !scanner->source.continues;
         if (find_json(scanner)) {
             if (read_json(scanner, report))
                 return true;

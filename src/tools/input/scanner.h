@@ -12,8 +12,7 @@ struct scanner {
 
     struct cacao_reader cacao;
     struct gcc_reader gcc;
-    size_t at;       /* how much of the current line has been used */
-    bool has_line;   /* and whether any of it is left */
+    bool has_line;   /* some of the current line is left */
     char *near_miss; /* what to say if no report turns up */
     long near_miss_line;
 };

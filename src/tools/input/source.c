@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 /* A log may hold a few NUL bytes; a file with this many is no text. */
-enum { MAX_NUL_BYTES = 4096, NUL_STAND_IN = 0x01 };
+enum { MAX_NUL_BYTES = 4096, NUL_STAND_IN = 0x01, PIECE_SIZE = 1 << 16 };
 
 static const char utf8_mark[] = "\xef\xbb\xbf";
 
@@ -27,8 +27,10 @@ bool source_fail(struct source *source, long line, const char *format, ...)
 
 static bool check_size(struct source *source, int64_t bytes)
 {
-    return bytes <= (int64_t)MAX_FILE_MIB * MIB ||
-           source_fail(source, 0, "larger than the limit of %d MiB for a file", MAX_FILE_MIB);
+    int limit = source->holds_trace ? MAX_TRACE_MIB : MAX_FILE_MIB;
+    return bytes <= (int64_t)limit * MIB ||
+           source_give_up(source, 0, "larger than the limit of %d MiB for a %s", limit,
+                          source->holds_trace ? "trace" : "file");
 }
 
 /* Turns the block's UTF-16 into UTF-8. A character that the read cut short waits for the next. */
@@ -36,7 +38,7 @@ static void decode(struct source *source)
 {
     static const char replacement[] = "\ufffd";
     memcpy(source->undecoded + source->undecoded_size, source->block, source->block_size);
-    size_t left = source->undecoded_size + source->block_size, room = sizeof source->block;
+    size_t left = source->undecoded_size + source->block_size, room = sizeof source->block - 1;
     char *in = source->undecoded, *out = source->block;
     while (iconv(source->decoder, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
         /* Half of a surrogate pair, as where a log cut a line short. */
@@ -56,7 +58,7 @@ static bool refill(struct source *source)
     source->block_size = fread(source->block, 1, READ_SIZE - source->undecoded_size, source->file);
     source->bytes += (int64_t)source->block_size;
     if (ferror(source->file))
-        return source_fail(source, 0, "%s", strerror(errno));
+        return source_give_up(source, 0, "%s", strerror(errno));
     if (source->decoder)
         decode(source);
     return check_size(source, source->bytes) && source->block_size > 0;
@@ -65,6 +67,11 @@ static bool refill(struct source *source)
 static bool starts_with(const struct source *source, const char *bytes)
 {
     return source->block_size >= strlen(bytes) && memcmp(source->block, bytes, strlen(bytes)) == 0;
+}
+
+static bool block_has(const struct source *source, const char *text)
+{
+    return memmem(source->block, source->block_size, text, strlen(text));
 }
 
 static void refuse_containers(struct source *source)
@@ -80,7 +87,7 @@ static void refuse_containers(struct source *source)
     };
     for (int i = 0; i < COUNT_OF(containers); i++)
         if (starts_with(source, containers[i].magic))
-            source_fail(source, 0, "%s", containers[i].cause);
+            source_give_up(source, 0, "%s", containers[i].cause);
 }
 
 /* NULL for any other file. Without a mark, UTF-16 shows by the zero half of its first two
@@ -101,7 +108,7 @@ static void start_decoding(struct source *source, const char *encoding)
 {
     iconv_t decoder = iconv_open("UTF-8", encoding);
     if ((intptr_t)decoder == -1) {
-        source_fail(source, 0, "iconv cannot read %s here: %s", encoding, strerror(errno));
+        source_give_up(source, 0, "iconv cannot read %s here: %s", encoding, strerror(errno));
         return;
     }
     source->decoder = decoder;
@@ -110,16 +117,18 @@ static void start_decoding(struct source *source, const char *encoding)
 
 void source_open(struct source *source, FILE *file, const char *name)
 {
-    *source = (struct source){.name = name, .file = file, .capacity = 256};
-    source->line = new_array(source->capacity, 1);
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode))
-        check_size(source, status.st_size);
+    *source = (struct source){.name = name, .file = file};
+    source->line = must(malloc(2 * (size_t)PIECE_SIZE + sizeof source->block));
+    source->line[0] = '\0';
     refill(source);
     refuse_containers(source);
     const char *encoding = utf16_encoding(source);
     if (encoding)
         start_decoding(source, encoding);
+    source->holds_trace = block_has(source, "\"traceEvents\"") || block_has(source, "\"ph\"");
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode))
+        check_size(source, status.st_size);
 }
 
 void source_close(struct source *source)
@@ -130,44 +139,47 @@ void source_close(struct source *source)
     free(source->error);
 }
 
-static int next_byte(struct source *source)
+static bool has_bytes(struct source *source)
 {
-    if (source->block_at == source->block_size && !refill(source))
-        return EOF;
-    return (unsigned char)source->block[source->block_at++];
+    return !source->error && (source->block_at < source->block_size || refill(source));
 }
 
-static bool make_room(struct source *source)
+/* Copies bytes up to the line's end or the block's, and returns whether the line or piece is whole.
+ * A piece ends with a comma where it can, so that no JSON key is cut. */
+static bool take_bytes(struct source *source)
 {
-    if (source->length >= (size_t)MAX_JSON_MIB * MIB)
-        return source_fail(source, source->number, "a line longer than the limit of %d MiB",
-                           MAX_JSON_MIB);
-    source->capacity += source->capacity / 2;
-    source->line = must(realloc(source->line, source->capacity));
-    return true;
-}
-
-static bool append(struct source *source, int byte)
-{
-    if (source->length + 1 >= source->capacity && !make_room(source))
-        return false;
-    if (byte == 0 && ++source->nul_bytes > MAX_NUL_BYTES)
-        return source_fail(source, source->number, "binary data, not a report");
-    source->line[source->length++] = (char)(byte ? byte : NUL_STAND_IN);
-    return true;
+    const char *start = source->block + source->block_at;
+    source->block[source->block_size] = '\0';
+    bool is_long = source->length >= PIECE_SIZE;
+    size_t count = strcspn(start, is_long ? ",\r\n" : "\r\n");
+    memcpy(source->line + source->length, start, count);
+    source->length += count;
+    source->block_at += count;
+    if (source->block_at < source->block_size) {
+        char stop = source->block[source->block_at++];
+        source->after_return = stop == '\r';
+        if (stop == '\r' || stop == '\n')
+            return true;
+        if (stop == '\0' && ++source->nul_bytes > MAX_NUL_BYTES)
+            source_give_up(source, source->number, "binary data, not a report");
+        source->line[source->length++] = (char)(stop ? stop : NUL_STAND_IN);
+        source->goes_on = stop == ',';
+    }
+    source->goes_on |= source->length >= 2 * (size_t)PIECE_SIZE;
+    return source->goes_on;
 }
 
 bool source_next_line(struct source *source)
 {
-    int byte = source->error ? EOF : next_byte(source);
-    if (byte == '\n' && source->after_return)
-        byte = next_byte(source);
-    source->length = 0;
-    source->has_ended = byte == EOF;
-    source->number += !source->has_ended;
-    while (byte != EOF && byte != '\n' && byte != '\r' && append(source, byte))
-        byte = next_byte(source);
-    source->after_return = byte == '\r';
+    if (source->after_return && has_bytes(source) && source->block[source->block_at] == '\n')
+        source->block_at++;
+    source->continues = source->goes_on;
+    source->after_return = source->goes_on = false;
+    source->length = source->at = 0;
+    source->has_ended = !source->error && !has_bytes(source);
+    source->number += has_bytes(source) && !source->continues;
+    while (has_bytes(source) && !take_bytes(source))
+        continue;
     source->line[source->length] = '\0';
 
     /* On any line, since files are concatenated. */
@@ -176,4 +188,19 @@ bool source_next_line(struct source *source)
         memmove(source->line, source->line + strlen(utf8_mark), source->length + 1);
     }
     return !source->has_ended && !source->error;
+}
+
+/* JSON pasted from a web page is indented with no-break spaces. */
+bool source_next_json_line(struct source *source)
+{
+    static const char no_break[] = "\u00a0";
+    if (!source_next_line(source))
+        return false;
+    while (!source->continues) {
+        source->at += strspn(source->line + source->at, " \t");
+        if (strncmp(source->line + source->at, no_break, strlen(no_break)) != 0)
+            break;
+        source->at += strlen(no_break);
+    }
+    return true;
 }

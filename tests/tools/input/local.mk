@@ -1,7 +1,8 @@
-EXTRA_DIST += tests/tools/test_readers.py
+READER_CHECKS = tests/tools/test_readers.py tests/tools/input/test_trace.py
+EXTRA_DIST += $(READER_CHECKS) tests/tools/input/reader_case.py
 
 if BUILD_COMMAND
-TESTS += tests/tools/test_readers.py
+TESTS += $(READER_CHECKS)
 check_PROGRAMS += tests/tools/fuzz-reports
 
 tests_tools_fuzz_reports_SOURCES = tests/tools/fuzz/reports.c $(TEXT_FUZZER)
