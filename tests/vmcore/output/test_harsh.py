@@ -143,7 +143,8 @@ class NeverEnding(HarshCase):
         stalled.append(start("fill", "/dev/stdout", self.full_pipe(), interval="10ms"))
         start("print-report", "", self.closing(*os.pipe())[1])
         start("print-to-locked-stdout", "")
-        start("lock-stdout", "/dev/stdout")
+        if "musl" not in os.environ.get("CC", ""):  # Its own exit() waits for that lock.
+            start("lock-stdout", "/dev/stdout")
         start("stick-in-callback", "r.json", interval="1ms")
         start("leave-main", "r.json", env={"NO_PROC": "1"}, interval="10ms")
         start("leave-main worker", "r.json", env={"NO_PROC": "1"}, interval="10ms")
