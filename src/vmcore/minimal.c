@@ -150,7 +150,7 @@ void rtt_count_spilled_part(struct rtt_record *record, const struct rtt_frame *f
 void rtt_hold_splits(struct rtt_record *record) {}
 void rtt_resume_splits(struct rtt_record *record, const struct rtt_frame *top) {}
 void rtt_open_branches(struct rtt_record *record, const struct rtt_frame *top) {}
-void rtt_note_run_start(const struct rtt_record *record, const struct rtt_frame *frame) {}
+void rtt_keep_run_start(const struct rtt_record *record, const struct rtt_frame *frame) {}
 void rtt_offer_zone(struct rtt_record *record, const struct rtt_frame *frame, uint64_t flags) {}
 void rtt_offer_stopwatch(struct rtt_record *record, const struct rtt_frame *stopwatch) {}
 void rtt_offer_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns,

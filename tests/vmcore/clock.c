@@ -35,6 +35,7 @@ static void boot(void)
 {
     machine = (struct machine){
         .ticks_per_ns = 2.4454, .wall_ns = 77000 * MS, .syscall_ns = 250, .seed = 12};
+    machine.clock.may_presume = true;
 }
 
 static uint64_t tick(void)
@@ -453,6 +454,39 @@ START_TEST(a_site_that_blocks_in_some_gaps_stays_cheap_in_the_others)
 }
 END_TEST
 
+/* Each gap ends at a site that has not been seen before, as in a start-up. */
+static void start_up(int64_t until_ns)
+{
+    while (machine.cpu_ns < until_ns) {
+        machine.sites[0] = (struct rtt_site){0};
+        work(0, between(3 * US, 30 * US));
+    }
+}
+
+START_TEST(a_start_up_does_not_prove_each_site)
+{
+    start_up(4 * MS);
+    ck_assert_int_lt(machine.asked, machine.reads / 6);
+    start_up(9 * MS);
+    open_books();
+    start_up(10 * MS);
+    ck_assert_int_eq(machine.asked, machine.reads);
+}
+END_TEST
+
+START_TEST(a_start_up_hides_one_window_of_hand_offs_at_most)
+{
+    start_up((_i + 1) * 700 * US);
+    open_books();
+    for (int round = 0; round < 200; round++) {
+        work(1, 5 * US);
+        block(2, 3 * US, 8 * US);
+    }
+    ck_assert(!machine.clock.presumed);
+    assert_near("CPU", 2, machine.told[2].cpu_ns, machine.truth[2].cpu_ns, 250 * US);
+}
+END_TEST
+
 START_TEST(long_zones_cost_a_small_share)
 {
     static const int64_t lengths_us[] = {100, 200, 500, 1000, 2000, 5000};
@@ -606,6 +640,8 @@ void add_clock_tests(Suite *suite)
                         KINDS_OF_PROBE * sizeof loads / sizeof *loads);
     tcase_add_loop_test(group, each_phase_of_a_runtime_is_true_and_cheap, 0,
                         2 * KINDS_OF_PROBE * RUNTIMES);
+    tcase_add_test(group, a_start_up_does_not_prove_each_site);
+    tcase_add_loop_test(group, a_start_up_hides_one_window_of_hand_offs_at_most, 0, 10);
     tcase_add_loop_test(group, long_zones_cost_a_small_share, 0, 6);
     tcase_add_test(group, a_site_that_blocks_in_some_gaps_stays_cheap_in_the_others);
     tcase_add_test(group, a_lead_is_worked_off_a_little_from_each_zone);

@@ -19,6 +19,7 @@ enum {
     MODEL_RETRIAL_NS = 512000,      /* the hidden loss that withdraws trust, on average */
     MODEL_CPU_UNIT_NS = 128,        /* of a site's `cpu` */
     MODEL_DRIFT = 2000,             /* two clocks drift apart by at most one part in this many */
+    MODEL_SLEEP_NS = 49152,         /* the kernel's timers add this much to the shortest sleep */
     MODEL_LONG_FALL_NS = 500000,
     MODEL_FIRST_RATE_SPAN_NS = 50000,
     MODEL_LAST_RATE_SPAN_NS = 1000000000,
@@ -116,8 +117,8 @@ static struct rtt_stretch model_stretch(struct rtt_clock *clock, struct rtt_site
         seen_ns = (int64_t)((double)seen_ns * (double)clock->scale / (double)clock->rate.scale);
     if (seen_ns >= 1 << RTT_SHORT_GAP_BITS && seen_ns < 1 << RTT_LONG_GAP_BITS)
         stretch.class_bit = (uint64_t)1 << rtt_gap_class((uint32_t)seen_ns);
-    stretch.is_suspect =
-        seen_ns >= 1 << RTT_SHORT_GAP_BITS && !(site->believed & stretch.class_bit);
+    stretch.is_suspect = seen_ns >= 1 << RTT_SHORT_GAP_BITS &&
+                         !((site->believed | clock->presumed) & stretch.class_bit);
     return stretch;
 }
 
@@ -176,6 +177,18 @@ static void model_weigh_hidden(struct rtt_clock *clock, const struct rtt_stretch
         (counted_ns - clock->background * believed_ns) / (believed_ns + MODEL_BACKGROUND_NS);
 }
 
+/* As a process starts nearly every site is new, and proving each would cost more than all its
+ * probes. So while the windows are at their shortest, gaps too short for a sleep are presumed. The
+ * first short loss ends that for good, so at most one such window is wrong. */
+static void model_presume(struct rtt_clock *clock, int64_t hidden_ns, int64_t own_ns)
+{
+    const int64_t switch_ns = 1 << RTT_SHORT_GAP_BITS;
+    if (hidden_ns >= switch_ns || (own_ns >= switch_ns && own_ns < MODEL_SLEEP_NS) ||
+        clock->quiet_ns > (int64_t)MODEL_SHORT_WINDOW_NS * MODEL_QUIET_WINDOWS)
+        clock->may_presume = false;
+    clock->presumed = clock->may_presume ? ((uint64_t)1 << rtt_gap_class(MODEL_SLEEP_NS)) - 1 : 0;
+}
+
 /* Returns the CPU time to give to the stretch's last gap. */
 static int64_t model_fine_gap(struct rtt_clock *clock, const struct rtt_stretch *stretch,
                               const struct rtt_reading *reading)
@@ -189,7 +202,10 @@ static int64_t model_fine_gap(struct rtt_clock *clock, const struct rtt_stretch 
     if (stretch->delay_ns < RTT_JITTER_NS || stretch->delay_ns < own_ns / 2 ||
         own_ns <= RTT_JITTER_NS)
         rtt_trust_judge(clock, stretch, own_ns);
-    model_weigh_hidden(clock, stretch, lost_ns - own_ns);
+    /* A loss among presumed gaps says nothing against the classes that sites have proved. */
+    if (!clock->presumed)
+        model_weigh_hidden(clock, stretch, lost_ns - own_ns);
+    model_presume(clock, lost_ns - own_ns, own_ns);
     return stretch->gap_ns - own_ns;
 }
 

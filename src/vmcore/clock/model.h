@@ -11,6 +11,7 @@
  *   window    the longest that a stretch may be
  *   loss      time off the CPU, which a reading shows as wall time less CPU time since the anchor
  *   hidden    the part of a loss that lay in believed gaps
+ *   presume   to believe a class at every site, though none has proved it
  *   lead      how far hidden losses have put this clock ahead of the kernel's
  *
  * The time never goes back, and no interval is corrected after the fact. */
@@ -49,6 +50,7 @@ struct rtt_clock {
     uint64_t window_ticks; /* 0 while the counter's rate is not known */
     uint64_t scale;        /* nanoseconds a tick, in fixed point; reduced while there is a lead */
     int64_t anchor_ns;     /* the time at anchor_tick */
+    uint64_t presumed;     /* the classes that every site believes for now; see model_presume */
     rtt_cell last_ns;      /* the latest time handed out */
     rtt_cell wall_offset;  /* wall time less CPU time */
     rtt_cell waited_ns;    /* all the time that its threads have spent off the CPU; only grows */
@@ -58,6 +60,7 @@ struct rtt_clock {
      * that added. */
     rtt_cell cpu_shift, wall_shift, read_cpu_ns, read_wall_ns;
     bool was_read, has_offset, has_anchor;
+    bool may_presume; /* set by its maker, and cleared for good by model_presume */
 
     int64_t anchor_cpu_ns, anchor_wall_ns;
     int64_t return_ns;     /* from the kernel's look at its clock to anchor_tick: half a reading */
@@ -112,7 +115,7 @@ RTT_INLINE bool rtt_clock_predict(struct rtt_clock *clock, struct rtt_site *site
     if (RTT_LIKELY(gap_ns < 1 << RTT_SHORT_GAP_BITS))
         return true;
     if (gap_ns >= 1 << RTT_LONG_GAP_BITS ||
-        !((uint64_t)site->believed >> rtt_gap_class((uint32_t)gap_ns) & 1))
+        !((site->believed | clock->presumed) >> rtt_gap_class((uint32_t)gap_ns) & 1))
         return false;
     clock->seen[site->slot] = site;
     return true;

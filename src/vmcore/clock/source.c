@@ -60,7 +60,7 @@ int64_t rtt_source_step(void)
     return step_ns == INT64_MAX ? RT_TIMING_UNKNOWN : step_ns;
 }
 
-static void source_note_step(int64_t step_ns)
+static void source_learn_step(int64_t step_ns)
 {
     /* Readings that are far apart see several steps at once. */
     if (step_ns % SOURCE_USUAL_STEP_NS == 0)
@@ -82,9 +82,9 @@ static int64_t source_read_cpu(int64_t before_ns)
     for (int reads = known_ns ? 1 : SOURCE_STEP_READS; reads > 0 && next_ns == cpu_ns; reads--)
         next_ns = rtt_read_system_clock(RTT_THREAD_CLOCK);
     if (next_ns > cpu_ns)
-        source_note_step(next_ns - cpu_ns);
+        source_learn_step(next_ns - cpu_ns);
     else
-        source_note_step(before_ns >= 0 && cpu_ns > before_ns ? cpu_ns - before_ns : INT64_MAX);
+        source_learn_step(before_ns >= 0 && cpu_ns > before_ns ? cpu_ns - before_ns : INT64_MAX);
     return next_ns;
 }
 

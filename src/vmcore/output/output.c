@@ -319,7 +319,7 @@ int rt_timing_output(const char *path, const char *format)
 }
 
 /* The library starts at its first use, and the program may have changed folders by then. */
-__attribute__((constructor)) static void output_note_first_folder(void)
+__attribute__((constructor)) static void output_keep_first_folder(void)
 {
     struct output_file *file = &output_files[OUTPUT_OF_ENVIRONMENT];
     const char *pattern = rtt_setting("RT_TIMING_OUTPUT");

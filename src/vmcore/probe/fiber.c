@@ -164,7 +164,7 @@ static void fiber_forget_times(struct rtt_record *record, struct rtt_frame *fram
         if (frame->subject)
             frame->subject->nested_ns = 0;
         if (frame->tag & RTT_FRAME_WATCHED && rtt_begin_split(record, frame, NULL))
-            rtt_note_run_start(record, frame);
+            rtt_keep_run_start(record, frame);
     }
 }
 

@@ -21,6 +21,8 @@ struct rtt_record *rtt_record_new(void)
         return NULL;
     struct rtt_record *record = &start->record;
     record->arena = arena;
+    /* Only a launcher and a main thread, so that many short threads cannot add up their errors. */
+    record->clock.may_presume = !rtt_records() || !rtt_records()->next;
     /* The arena's first block has room for these two. */
     rtt_plant_tree(record);
     rtt_need_bottom(record, &start->own);

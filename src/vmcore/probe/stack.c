@@ -145,7 +145,7 @@ static void stack_start_timing(struct rtt_record *record, struct rtt_node *node,
     frame->start_ns = stack_time(record, has_read);
     frame->start_wait_ns = RTT_GET(record->account.wait_ns);
     if (flags & RTT_FRAME_WATCHED)
-        rtt_note_run_start(record, frame);
+        rtt_keep_run_start(record, frame);
     frame->outer = RTT_GET(record->tree.current);
     frame->node = node;
     rtt_bump(&node->count, 1);

@@ -55,7 +55,7 @@ static void stopwatch_add(struct rtt_record *record, struct rtt_frame **end, int
         stopwatch->start_ns = rtt_advance_at(record, caller, true);
         stopwatch->start_wait_ns = RTT_GET(record->account.wait_ns);
         if (stopwatch->tag & RTT_FRAME_WATCHED)
-            rtt_note_run_start(record, stopwatch);
+            rtt_keep_run_start(record, stopwatch);
         rtt_bump(&row->stopwatch_runs, 1);
         rtt_weigh_meter(record, RTT_GET(row->stopwatch), 1);
     }

@@ -64,7 +64,7 @@ void rtt_read_timeline_settings(void);
 void rtt_warn_if_timeline_is_full(void);
 
 /* The ring knows a track by a key: twice its id, plus 1 for a fiber. This gives the running
- * stack's, and notes its name. The names of very many tracks push each other out. */
+ * stack's, and keeps its name. The names of very many tracks push each other out. */
 int64_t rtt_timeline_track_key(struct rtt_record *record);
 bool rtt_timeline_name_of(int64_t key, char name[8 * RTT_NAME_CELLS + 1]);
 

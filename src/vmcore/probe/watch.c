@@ -185,7 +185,7 @@ static RTT_NOINLINE void watch_keep(struct rtt_record *record, struct rtt_worst_
     RTT_PUT(kept->serial, table->last_serial);
 }
 
-void rtt_note_run_start(const struct rtt_record *record, const struct rtt_frame *frame)
+void rtt_keep_run_start(const struct rtt_record *record, const struct rtt_frame *frame)
 {
     frame->subject->run.began_ns = rtt_last_wall_time(record);
 }

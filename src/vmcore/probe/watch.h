@@ -49,7 +49,7 @@ RTT_INLINE bool rtt_is_watched(int timer)
 
 /* A watched zone or stopwatch begins, or has ended, as of the last clock read. `flags` is
  * its tag. */
-void rtt_note_run_start(const struct rtt_record *record, const struct rtt_frame *frame);
+void rtt_keep_run_start(const struct rtt_record *record, const struct rtt_frame *frame);
 void rtt_offer_zone(struct rtt_record *record, const struct rtt_frame *frame, uint64_t flags);
 void rtt_offer_stopwatch(struct rtt_record *record, const struct rtt_frame *stopwatch);
 
