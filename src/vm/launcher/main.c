@@ -13,6 +13,7 @@
 
 #define SIGNAL_STATUS_BASE 128
 #define C_HEAP_STEP (32 << 20)
+#define SHORT_RUN_NS 10000000
 
 static void print_version(FILE *file)
 {
@@ -45,7 +46,7 @@ static sigset_t block_ending_signals(void)
     sigemptyset(&signals);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaddset(&signals, numbers[i]);
     }
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
@@ -54,9 +55,11 @@ static sigset_t block_ending_signals(void)
 
 static int await_signal(const sigset_t *signals)
 {
-    int number = 0;
-    while (sigwait(signals, &number) != 0)
-        continue;
+    static const struct timespec short_run = {.tv_nsec = SHORT_RUN_NS};
+    int number = VM_HAS_PROBES ? sigtimedwait(signals, NULL, &short_run) : -1;
+    timing_keep_paths();
+    while (number < 0)
+        number = sigwaitinfo(signals, NULL);
     /* A second one ends the process at once, should a shutdown hook hang. */
     pthread_sigmask(SIG_UNBLOCK, signals, NULL);
     launcher_exit_on_signal(SIGNAL_STATUS_BASE + number);
