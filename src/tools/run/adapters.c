@@ -33,6 +33,17 @@ static char *file_in(const char *folder, const char *subfolder, const char *name
 }
 
 /* Beside the command first, so that a build tree and a moved installation use their own. */
+char *installed_file(const char *name)
+{
+    char command[PATH_MAX] = "", *path = NULL;
+    if (readlink("/proc/self/exe", command, sizeof command - 1) > 0) {
+        const char *folder = dirname(command);
+        path = file_in(folder, ".libs", name);
+        path = path ? path : file_in(folder, "../lib/rt-timing", name);
+    }
+    return path ? path : file_in(ADAPTER_FOLDER, ".", name);
+}
+
 static char *locate(const struct adapter *adapter)
 {
     const char *chosen = getenv("RT_TIMING_ADAPTERS");
@@ -43,13 +54,7 @@ static char *locate(const struct adapter *adapter)
                  adapter->option, adapter->file, chosen);
         return path;
     }
-    char command[PATH_MAX] = "", *path = NULL;
-    if (readlink("/proc/self/exe", command, sizeof command - 1) > 0) {
-        const char *folder = dirname(command);
-        path = file_in(folder, ".libs", adapter->file);
-        path = path ? path : file_in(folder, "../lib/rt-timing", adapter->file);
-    }
-    path = path ? path : file_in(ADAPTER_FOLDER, ".", adapter->file);
+    char *path = installed_file(adapter->file);
     if (!path)
         fail("%s: its adapter, %s/%s, is not installed; configure with %s to learn what it needs",
              adapter->option, ADAPTER_FOLDER, adapter->file, adapter->configure_switch);

@@ -4,6 +4,9 @@
 
 #include "options.h"
 
+/* The path of a file that is installed with the adapters, to be freed; or NULL. */
+char *installed_file(const char *name);
+
 /* Sets the environment for the adapters that the options ask for. `scratch` is a folder that lasts
  * as long as the runs. A failure has been printed. */
 bool adapters_prepare(const struct options *options, const char *scratch);
