@@ -6,6 +6,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,11 +67,17 @@ static const char *compare_files(int program, int library)
     return changes_identity(program) ? "is setuid or setgid, and so ignores LD_PRELOAD" : NULL;
 }
 
+static int open_program(const char *name)
+{
+    char *path = find_program(name);
+    int file = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    free(path);
+    return file;
+}
+
 const char *preload_obstacle(const char *program, const char *library)
 {
-    char *path = find_program(program);
-    int program_file = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-    free(path);
+    int program_file = open_program(program);
     if (program_file < 0)
         return NULL;
     const char *obstacle = NULL;
@@ -81,4 +88,22 @@ const char *preload_obstacle(const char *program, const char *library)
     }
     close(program_file);
     return obstacle;
+}
+
+bool program_uses_library(const char *program)
+{
+    static const char shared_mark[] = "librt-timing.so", static_mark[] = "RT_TIMING_SUBSYSTEMS";
+    int file = open_program(program);
+    if (file < 0)
+        return false;
+    ElfW(Ehdr) header;
+    size_t size = read_elf_header(file, &header) ? (size_t)lseek(file, 0, SEEK_END) : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return false;
+    bool uses = memmem(bytes, size, shared_mark, strlen(shared_mark)) ||
+                memmem(bytes, size, static_mark, strlen(static_mark));
+    munmap(bytes, size);
+    return uses;
 }

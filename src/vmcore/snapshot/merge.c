@@ -75,6 +75,22 @@ static bool merge_own_text(rt_timing_snapshot *snapshot, const char **text)
     return *text != NULL;
 }
 
+bool rtt_snapshot_set_origin(rt_timing_snapshot *snapshot, const struct rtt_origin *origin)
+{
+    if (RTT_MINIMAL)
+        return true;
+    struct rtt_origin *own = &snapshot->origin;
+    *own = *origin;
+    return merge_own_text(snapshot, &own->command) && merge_own_text(snapshot, &own->host) &&
+           merge_own_text(snapshot, &own->date) && merge_own_text(snapshot, &own->label);
+}
+
+static bool merge_origins(rt_timing_snapshot *into, const rt_timing_snapshot *from)
+{
+    return RTT_MINIMAL || rtt_failure_of(&into->origin) || !rtt_failure_of(&from->origin) ||
+           rtt_snapshot_set_origin(into, &from->origin);
+}
+
 bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from)
 {
     into->totals = from->totals;
@@ -84,7 +100,8 @@ bool rtt_merge_header(rt_timing_snapshot *into, const rt_timing_snapshot *from)
     into->started_ns = from->started_ns;
     into->length_ns = from->length_ns;
     into->clock_step_ns = from->clock_step_ns;
-    return merge_own_text(into, &into->totals.clock) &&
+    return rtt_snapshot_set_origin(into, &from->origin) &&
+           merge_own_text(into, &into->totals.clock) &&
            merge_own_text(into, &into->totals.source) && merge_own_text(into, &into->program);
 }
 
@@ -357,7 +374,7 @@ int rtt_snapshot_merge_into(rt_timing_snapshot *into, const rt_timing_snapshot *
         return EINVAL;
     if (from->span_count > 0 && into->span_count == 0 && !rtt_snapshot_continue_history(into, NULL))
         return ENOMEM;
-    if (!rtt_begin_ranges(into))
+    if (!rtt_begin_ranges(into) || !merge_origins(into, from))
         return ENOMEM;
     int64_t shift_ns = merge_starts(into, from);
     merge_totals(into, from);

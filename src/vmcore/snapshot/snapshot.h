@@ -60,11 +60,26 @@ struct rtt_range {
     bool is_wall;      /* kept by the snapshot, so that wall time is never mixed with CPU time */
 };
 
+/* What the command knows of a run that it made. In any other snapshot this is all zero. A sum has
+ * the origin of a part that failed, if one did. */
+struct rtt_origin {
+    const char *command, *host, *date;
+    const char *label; /* the user's, or NULL */
+    int status;        /* as a shell gives it */
+    int next_status;   /* of a failed run that ended the series after this one, and was not kept */
+};
+
+static inline int rtt_failure_of(const struct rtt_origin *origin)
+{
+    return origin->status ? origin->status : origin->next_status;
+}
+
 struct rt_timing_snapshot {
     rt_timing_totals totals;
     const char *program; /* its short name, or NULL */
-    int64_t process;     /* the process id, or unknown, as after merging several */
-    int64_t taken_ns;    /* on the timeline's scale, or unknown */
+    struct rtt_origin origin;
+    int64_t process;  /* the process id, or unknown, as after merging several */
+    int64_t taken_ns; /* on the timeline's scale, or unknown */
     /* Left unknown by a collector. Read them with rtt_snapshot_start and rtt_snapshot_length. */
     int64_t started_ns, length_ns;
     int64_t clock_step_ns; /* of a coarse CPU clock, and then it may be unknown; otherwise 0 */
@@ -104,6 +119,9 @@ rt_timing_snapshot *rtt_snapshot_subtract(const rt_timing_snapshot *later,
 
 /* A copy of the text that lasts as long as the snapshot. */
 const char *rtt_snapshot_text(rt_timing_snapshot *snapshot, const char *text);
+
+/* Copies the texts. */
+bool rtt_snapshot_set_origin(rt_timing_snapshot *snapshot, const struct rtt_origin *origin);
 
 /* Always adds: a name that is taken gets a suffix. The timer is enabled and has no total; its
  * estimated_ns and subject_floor_ns are 0 and its other figures are unknown. A NULL label means the
