@@ -1,5 +1,6 @@
 #include "emit.h"
 
+#include "cc/cc.h"
 #include "compare/spread.h"
 #include "output/file.h"
 #include "report/format.h"
@@ -100,12 +101,15 @@ static void write_rendering(const struct page *page, const void *data)
         options.keeps_recursion = asked->keeps_recursion;
     }
     struct rtt_report report = {page->out, stored->snapshot, &options};
+    bool is_build = !rendering->format && !options.order && has_build(stored->snapshot);
     if (stored->run_count > 0 && !rendering->format)
         write_spread(page, stored);
     else if (stored->run_count > 0 && is_format(rendering->format, "json"))
         write_with_runs(&report, stored);
-    else
+    else if (!is_build)
         (rendering->format ? rendering->format : rtt_format_named("table"))->write(&report);
+    if (is_build)
+        write_build(&report);
 }
 
 bool emit_report(const char *path, FILE *otherwise, const struct rendering *rendering)

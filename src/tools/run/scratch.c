@@ -1,5 +1,6 @@
 #include "run/scratch.h"
 
+#include "cc/cc.h"
 #include "support.h"
 
 #include <dirent.h>
@@ -67,6 +68,7 @@ bool scratch_begin_run(void)
     free(current);
     current = new_text("%s/%d", top, ++runs);
     point_output_at(current);
+    build_begin(current);
     return mkdir(current, S_IRWXU) == 0 || fail("cannot make %s: %s", current, strerror(errno));
 }
 
@@ -87,7 +89,7 @@ static bool has_reports(void)
 bool scratch_collect(struct report_sum *sum)
 {
     *sum = (struct report_sum){0};
-    if (!has_reports() || sum_files(sum, &current, 1))
+    if ((!has_reports() || sum_files(sum, &current, 1)) && build_collect(current, sum))
         return true;
     stored_free(&sum->report);
     return false;
