@@ -23,6 +23,13 @@ bench_recorder_LDFLAGS = -static
 bench-recorder: bench/recorder
 	@bench/recorder
 
+EXTRA_PROGRAMS += bench/snapshots
+BENCHMARKS += bench-snapshots
+bench_snapshots_LDADD = librt-timing.la
+
+bench-snapshots: bench/snapshots
+	@bench/snapshots
+
 bench-accuracy: bench/accuracy
 	@bench/accuracy
 

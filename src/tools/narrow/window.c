@@ -193,8 +193,9 @@ bool narrow_to_window(rt_timing_snapshot *snapshot, const struct options *option
     bool needs_sums =
         !is_format(format, "worst") && !(is_format(format, "trace") && snapshot->has_timeline);
     if (needs_sums && snapshot->span_count == 0)
-        return fail("--from and --to need a history, and this report has only sums; a file with a "
-                    "process's periodic JSON reports has one");
+        return fail(
+            "--from and --to need a history, and this report has only sums; RT_TIMING_HISTORY=1s "
+            "keeps one, as does a file with a process's periodic JSON reports");
     if (needs_sums && !narrow_sums(snapshot, &window))
         return false;
     keep_worst_runs(snapshot, window);
