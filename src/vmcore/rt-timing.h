@@ -95,9 +95,10 @@ enum rt_timing_timer_option {
     RT_TIMING_HISTOGRAM = 2,      /* keep the distribution of its runs' CPU time */
     RT_TIMING_WALL_HISTOGRAM = 4, /* or that of their wall time */
     RT_TIMING_NOT_SENT = 8,       /* too hot for back ends, unless rt_timing_send names it */
-    RT_TIMING_SAMPLED = 16,    /* too hot to time: count each zone, time some, estimate the rest */
-    RT_TIMING_WORST_RUNS = 32, /* keep its 8 worst runs, as a timer with a histogram does */
-    RT_TIMING_NO_TIMELINE = 64 /* too hot for the timeline, unless it is chosen by name */
+    RT_TIMING_SAMPLED = 16,     /* too hot to time: count each zone, time some, estimate the rest */
+    RT_TIMING_WORST_RUNS = 32,  /* keep its 8 worst runs, as a timer with a histogram does */
+    RT_TIMING_NO_TIMELINE = 64, /* too hot for the timeline, unless it is chosen by name */
+    RT_TIMING_ADDS_TO_SELF = 128 /* what is added to it is in no zone and no other such row */
 };
 
 /* Turns options on, for runs that begin afterwards. A timer keeps one kind of histogram. */
@@ -612,6 +613,10 @@ RT_TIMING_API int rt_timing_report_to(const char *path, const char *format);
 /* As RT_TIMING_OUTPUT, and beside it, for a host's own option: the report is written at exit and on
  * RT_TIMING_INTERVAL and RT_TIMING_SIGNAL, and never over another process's. Once only. */
 RT_TIMING_API int rt_timing_output(const char *path, const char *format);
+
+/* Writes the reports that are due at exit, and none after them: for a host that calls _exit next.
+ * Not for signal handlers. */
+RT_TIMING_API void rt_timing_output_finish(void);
 
 /* The "summary" line, after "message: " if there is one, with no newline. Returns as snprintf. */
 RT_TIMING_API int rt_timing_summary(const rt_timing_snapshot *snapshot, const char *message,

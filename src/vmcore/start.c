@@ -155,6 +155,11 @@ bool rtt_start_in_probe(void)
     return true;
 }
 
+void rt_timing_output_finish(void)
+{
+    rtt_output_finish();
+}
+
 /* The lowest priority runs last, after the host's atexit handlers and destructors. */
 __attribute__((destructor(101))) static void start_at_exit(void)
 {

@@ -163,6 +163,29 @@ START_TEST(samples_give_exact_counts_and_a_marked_estimate)
 }
 END_TEST
 
+START_TEST(rows_that_divide_the_process_have_self_time)
+{
+    int part = rt_timing_timer("part");
+    rt_timing_timer_options(part, RT_TIMING_ADDS_TO_SELF);
+    zone_for(RT_TIMING_JIT_PARSE, 2);
+    run_for(5);
+    rt_timing_add(part, 3 * MS, RT_TIMING_UNKNOWN, 1);
+    look();
+    assert_row("part", 1, 3, 3);
+    ck_assert_int_eq(row("part")->self_wall_ns, RT_TIMING_UNKNOWN);
+    ck_assert_int_eq(totals()->cpu_ns, 7 * MS);
+    ck_assert_int_eq(totals()->unattributed_ns, 2 * MS);
+    ck_assert_int_eq(totals()->threads, 1);
+
+    rt_timing_add(part, 10 * MS, RT_TIMING_UNKNOWN, 1);
+    look();
+    assert_row("part", 2, 13, 13);
+    ck_assert_int_eq(totals()->cpu_ns, 15 * MS);
+    ck_assert_int_eq(totals()->unattributed_ns, 0);
+    ck_assert_int_eq(totals()->threads, RT_TIMING_UNKNOWN);
+}
+END_TEST
+
 void add_extras_tests(Suite *suite)
 {
     TCase *group = add_faked_case(suite, "extras");
@@ -174,4 +197,5 @@ void add_extras_tests(Suite *suite)
     tcase_add_test(group, the_costliest_subjects_outlast_any_number_of_others);
     tcase_add_test(group, a_long_subject_is_cut_between_characters);
     tcase_add_test(group, samples_give_exact_counts_and_a_marked_estimate);
+    tcase_add_test(group, rows_that_divide_the_process_have_self_time);
 }

@@ -11,7 +11,7 @@ struct derive_sums {
     int64_t row_ns, row_wall_ns; /* from stamps, stopwatches and the like */
     int64_t count, longest_ns, estimated_ns, error_ns, probes, subject_floor_ns;
     unsigned unknown;
-    bool has_share_run;
+    bool has_share_run, adds_to_self;
 };
 
 struct derivation {
@@ -152,6 +152,7 @@ static bool derive_row(struct derivation *job, const struct rtt_captured_row *ro
     int64_t enclosing_ns = job->subtrees[row->enclosure].times.cpu_ns;
     int64_t estimated_ns = row->estimated_ns < enclosing_ns ? row->estimated_ns : enclosing_ns;
     sums->unknown |= row->unknown;
+    sums->adds_to_self = RTT_GET(rtt_timer(row->timer)->options) & RT_TIMING_ADDS_TO_SELF;
     sums->row_ns = rtt_figure_sum(sums->row_ns, rtt_figure_sum(row->cpu_ns, estimated_ns));
     sums->row_wall_ns = rtt_figure_sum(sums->row_wall_ns, row->wall_ns);
     sums->count = rtt_figure_sum(sums->count, row->count);
@@ -231,6 +232,11 @@ static void derive_figures(rt_timing_timer_stats *stats, const struct derive_sum
     if (rtt_source.counts_wall)
         stats->wall_ns = stats->total_ns;
     stats->self_wall_ns = sums->self[RTT_CPU] + sums->self[RTT_WAIT];
+    if (sums->adds_to_self) {
+        stats->self_ns = derive_if(has_cpu, rtt_figure_sum(stats->self_ns, sums->row_ns));
+        stats->self_wall_ns = derive_if(!(unknown & RTT_WALL_UNKNOWN),
+                                        rtt_figure_sum(stats->self_wall_ns, sums->row_wall_ns));
+    }
     stats->longest_ns = derive_if(has_cpu && !(unknown & RTT_LONGEST_UNKNOWN), sums->longest_ns);
     stats->user_ns = derive_if(has_usage, sums->self[RTT_USER]);
     stats->system_ns = derive_if(has_usage, sums->self[RTT_SYSTEM]);
@@ -266,17 +272,23 @@ static void derive_tables(struct derivation *job)
 
 static void derive_timers(struct derivation *job)
 {
-    int64_t all[RTT_CHARGES];
+    int64_t all[RTT_CHARGES], added_ns = 0;
     memcpy(all, job->outside, sizeof all);
     for (int i = 0; i < job->timers->count; i++) {
         derive_figures(&job->snapshot->timers[i], &job->sums[i]);
         for (int charge = 0; charge < RTT_CHARGES; charge++)
             all[charge] += job->sums[i].self[charge];
+        if (job->sums[i].adds_to_self)
+            added_ns = rtt_figure_sum(added_ns, job->sums[i].row_ns);
     }
     rt_timing_totals *totals = &job->snapshot->totals;
     bool has_usage = rtt_columns() & RT_TIMING_COLUMN_USER_SYSTEM;
-    totals->cpu_ns = all[RTT_CPU];
-    totals->unattributed_ns = job->outside[RTT_CPU];
+    /* Added self time that the timed threads have no room for was spent on other threads. */
+    int64_t beyond_ns = derive_max(added_ns - job->outside[RTT_CPU], 0);
+    totals->cpu_ns = rtt_figure_sum(all[RTT_CPU], beyond_ns);
+    totals->unattributed_ns = derive_max(job->outside[RTT_CPU] - added_ns, 0);
+    if (beyond_ns > 0)
+        totals->threads = RT_TIMING_UNKNOWN;
     if (totals->before_first_probe_ns > totals->unattributed_ns)
         totals->before_first_probe_ns = totals->unattributed_ns;
     totals->user_ns = derive_if(has_usage, all[RTT_USER]);

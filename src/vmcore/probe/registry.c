@@ -346,8 +346,8 @@ int rt_timing_timer_options(int index, unsigned options)
 {
     if (RTT_MINIMAL && options & RT_TIMING_WORST_RUNS)
         return rtt_fail(ENOTSUP);
-    return options < 2 * RT_TIMING_NO_TIMELINE ? registry_update(index, options, 0)
-                                               : rtt_fail(EINVAL);
+    return options < 2 * RT_TIMING_ADDS_TO_SELF ? registry_update(index, options, 0)
+                                                : rtt_fail(EINVAL);
 }
 
 int rt_timing_timer_role(int index, unsigned roles)

@@ -179,6 +179,12 @@ static void do_exit(char **words)
     exit(number(words[0]));
 }
 
+static void do_finish(char **words)
+{
+    (void)words;
+    rt_timing_output_finish();
+}
+
 static void do_vanish(char **words)
 {
     (void)words;
@@ -234,6 +240,7 @@ static const struct step {
     {"handle", 1, do_handle},
     {"raise", 1, do_raise},
     {"exit", 1, do_exit},
+    {"finish", 0, do_finish},
     {"vanish", 0, do_vanish},
     {"daemon", 0, do_daemon},
     {"load", 2, do_load},

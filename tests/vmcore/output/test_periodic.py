@@ -27,6 +27,12 @@ class Periodic(HostCase):
             self.finish(process, status)
             self.assertEqual(totals(self.dir / "r.json"), {"a": 7})
 
+    def test_a_host_can_finish_before_it_vanishes(self):
+        for ending in "vanish", "zone a 1 finish exit 0":
+            (self.dir / "r.json").unlink(missing_ok=True)
+            self.finish(self.start(f"zone a 7 pause finish {ending}", "r.json", interval="9s"))
+            self.assertEqual(totals(self.dir / "r.json"), {"a": 7})
+
     def test_reader_never_finds_half_a_report(self):
         process = self.start("many 2000 pause", "r.json", interval="1ms")
         path = self.dir / "r.json"
