@@ -21,6 +21,8 @@ IS_SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
 WARNS = {"RT_TIMING_CLOCK": "sundial", "RT_TIMING_OUTPUT": "no/r.json"}
 
 unsanitized = unittest.skipIf(IS_SANITIZED, "the sanitizers' runtimes do not survive this")
+uncounted = unittest.skipIf("--coverage" in os.environ.get("CFLAGS", ""),
+                            "gcov writes files of its own at exit")
 
 
 class HarshCase(HostCase):
@@ -59,6 +61,7 @@ class Warnings(HarshCase):
     def test_stderr_is_a_full_pipe(self):
         self.survives(self.full_pipe())
 
+    @uncounted
     def test_stderr_is_past_the_limit_on_file_size(self):
         with open(self.dir / "log", "w") as log:
             self.survives(log, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)))
@@ -96,6 +99,7 @@ class Descriptors(HarshCase):
             self.assert_untouched()
 
     @unsanitized
+    @uncounted
     def test_a_report_never_takes_the_place_of_stdout(self):
         self.play("report-with-no-stdout", "exit.json")
         self.assertEqual([self.names(), self.names("exit.json")], [["a"], ["a"]])
