@@ -5,14 +5,14 @@ import itertools
 import json
 import unittest
 
-from harness import BUILD, SOURCE, Case, tool
+from harness import BUILD, SOURCE, Case, static_library, tool
 
 RELEASED = SOURCE / "tests/install/released"
 HEADER_SHA256 = "f71344f9a3e65f3ab45b05876b39cfa0a1b2ff950bb40fa08c0c37d9597366b0"
 LIBS = BUILD / ".libs"
 COMPILERS = [("gcc", "c"), ("clang", "c"), ("g++", "c++"), ("clang++", "c++")]
 SHARED = [f"-L{LIBS}", f"-Wl,-rpath,{LIBS}", "-lrt-timing"]
-STATIC = ["-rdynamic", LIBS / "librt-timing.a"]
+STATIC = ["-rdynamic", *static_library()]
 
 # The count, self time and total time of one of the 500 rounds of host.c.
 ROUND = {"on.outer": (3, 15, 8305), "on.inner": (5, 8290, 8290), "on.plugin": (1, 320, 320),

@@ -18,6 +18,12 @@ def run(*command, env=None, text=True, **options):
                           env={**os.environ, **(env or {})}, timeout=HANG_SECONDS, **options)
 
 
+def static_library():
+    """The linker's arguments for the archive, with what pkg-config says that it needs."""
+    needed = (BUILD / "rt-timing.pc").read_text().partition("Libs.private:")[2]
+    return [BUILD / ".libs/librt-timing.a", *needed.split()]
+
+
 def linux_only(feature):
     """Skips a test, by name, where the library is on the posix layer."""
     def mark(test):

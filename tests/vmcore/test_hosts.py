@@ -7,7 +7,7 @@ import shlex
 import signal
 import unittest
 
-from harness import BUILD, SOURCE, Case, linux_only, run
+from harness import BUILD, SOURCE, Case, linux_only, run, static_library
 
 LIBS = BUILD / ".libs"
 HAS_USAGE = os.environ["RT_PLATFORM"] == "linux"
@@ -172,10 +172,10 @@ class Hosts(Case):
         self.succeed(self.build("loader.c", "-ldl", library=False), plugin)
 
     def test_the_static_library_links_into_a_plugin(self):
-        needed = (BUILD / "rt-timing.pc").read_text().partition("Libs.private:")[2].split()
+        archive, *needed = static_library()
         plugin = self.build("plugin.c", "-shared", "-fPIC", "-Wl,-z,text", "-Wl,--whole-archive",
-                            LIBS / "librt-timing.a", "-Wl,--no-whole-archive", *needed,
-                            "-Wl,-z,nodelete", library=False)
+                            archive, "-Wl,--no-whole-archive", *needed, "-Wl,-z,nodelete",
+                            library=False)
         result, _, timers = self.report(self.build("loader.c", "-ldl", library=False), plugin)
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertEqual(timers["plugin.work"]["count"], 3)

@@ -11,7 +11,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BUILD, HANG_SECONDS, run
+from harness import BUILD, HANG_SECONDS, run, static_library
 from scripted_host import HOST, HostCase, eventually, totals
 
 HARSH = BUILD / "tests/vmcore/output/harsh"
@@ -184,7 +184,7 @@ class BeforeTheFirstUse(HarshCase):
             self.skipTest("this needs a count of threads, and a loader that unloads")
         self.succeed(*shlex.split(f"{os.environ['CC']} {os.environ.get('CFLAGS', '')}"), "-shared",
                      "-pthread", "-o", self.dir / "plugin.so", "-Wl,-u,rt_timing_timer",
-                     BUILD / ".libs/librt-timing.a")
+                     *static_library())
         self.play("unload-unused ./plugin.so", "r.json", interval="1ms")
         self.assertEqual(self.files(), ["plugin.so"])
 
