@@ -23,7 +23,8 @@ static const struct adapter openmp = {
 
 static const struct adapter hotspot = {
     "--java", "librt-timing-hotspot.so", "--enable-hotspot-adapter", "hotspot.",
-    "is not a JVM and started none, or the JVM is not HotSpot 17 or newer, or did not start"};
+    "is not a JVM and started none, or the JVM is not HotSpot 17 or newer, did not start, crashed "
+    "or was killed"};
 
 static char *file_in(const char *folder, const char *subfolder, const char *name)
 {
