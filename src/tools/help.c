@@ -78,6 +78,8 @@ static void print_overview(void)
     for (enum command command = RUN; command < COMMAND_COUNT; command++)
         printf("\n  rt-timing %s %s\n      %s\n", command_name(command), pages[command].usage,
                pages[command].purpose);
+    puts("\n  rt-timing cc COMPILER [ARGUMENT]...\n"
+         "      launch a compiler, so that run reports the costliest files of a build");
     puts("\n  rt-timing COMMAND --help, rt-timing --version");
     print_inputs();
     print_formats();

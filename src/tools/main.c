@@ -1,4 +1,6 @@
+#include "cc/cc.h"
 #include "commands.h"
+#include "input/files.h"
 #include "support.h"
 
 #include <errno.h>
@@ -10,6 +12,8 @@ static int dispatch(const struct options *options)
         [RUN] = command_run,     [REPORT] = command_report, [DIFF] = command_diff,
         [MERGE] = command_merge, [TOP] = command_top,
     };
+    if (options->skips_damaged)
+        skip_damaged_reports();
     if (options->wants_help)
         print_help(options->command);
     else if (options->wants_version)
@@ -22,6 +26,8 @@ static int dispatch(const struct options *options)
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "cc") == 0)
+        return command_cc(argv + 2);
     struct options options;
     int status = options_parse(&options, argc, argv) ? dispatch(&options) : STATUS_TROUBLE;
     options_free(&options);
