@@ -36,7 +36,9 @@ public class Blocks {
         Thread server = new Thread(Blocks::serve);
         server.setDaemon(true);
         server.start();
-        Runnable few = () -> make(7), elsewhere = () -> delegate(9), many = () -> make(100_000);
+        Runnable few = () -> make(7);
+        Runnable elsewhere = () -> delegate(9);
+        Runnable many = () -> make(100_000);
         for (Runnable block : new Runnable[] {few, elsewhere, many})
             block.run();
         for (Runnable block : new Runnable[] {few, elsewhere, many})
