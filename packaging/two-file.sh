@@ -14,7 +14,7 @@ is_in_minimal() {
     report/number.c | report/outline.c | report/sink.c | report/words.c) ;;
     report/* | output/* | backend/* | probe/dispatch.c | probe/timeline.c) false ;;
     platform/*-output.c | platform/*-modules.c) false ;;
-    probe/ring.c | probe/split.c | probe/watch.c) false ;;
+    probe/parts.c | probe/ring.c | probe/split.c | probe/watch.c) false ;;
     collect/ring-events.c | collect/runs.c | collect/spans.c) false ;;
     snapshot/history.c | snapshot/worst-runs.c) false ;;
     esac

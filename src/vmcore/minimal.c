@@ -8,6 +8,7 @@
 #include "output/output.h"
 #include "output/stop.h"
 #include "probe/dispatch.h"
+#include "probe/problem.h"
 #include "probe/ring.h"
 #include "probe/timeline.h"
 #include "probe/watch.h"
@@ -63,6 +64,22 @@ int rt_timing_history(int64_t span_ns)
 int rt_timing_end_span(void)
 {
     return rtt_fail(ENOTSUP);
+}
+
+void rt_timing_continued(void)
+{
+    rtt_problem(RTT_NOT_BUILT, 0);
+}
+
+void rt_timing_estimate(int index, int64_t runs, int64_t cpu_ns, int64_t error_ns)
+{
+    (void)index, (void)runs, (void)cpu_ns, (void)error_ns;
+    rt_timing_continued();
+}
+
+void rt_timing_probe_cost(int index, int64_t cpu_ns)
+{
+    rt_timing_estimate(index, 0, cpu_ns, 0);
 }
 
 int rt_timing_attach(const rt_timing_backend *backend)

@@ -273,6 +273,18 @@ RT_TIMING_API void rt_timing_sample_skip(int index, int64_t runs);
 /* In place of the end, for a host that first wants to see the sample: rt_timing_now() - begin. */
 RT_TIMING_API void rt_timing_sample_add(int index, int64_t sample_ns);
 
+/* ---- For a scheduler, which closes a zone while its run is suspended. Probes. ---- */
+
+/* The innermost zone goes on with an earlier run, and is not counted again. */
+RT_TIMING_PROBE void rt_timing_continued(void);
+
+/* That many runs of this timer began in the innermost zone and had no zones of their own. The time
+ * moves to them from its self time, as an estimate that may be off by the error. */
+RT_TIMING_API void rt_timing_estimate(int index, int64_t runs, int64_t cpu_ns, int64_t error_ns);
+
+/* Adds to the timer's probe cost what the host itself has spent on timing it. */
+RT_TIMING_API void rt_timing_probe_cost(int index, int64_t cpu_ns);
+
 /* ---- Threads and fibers ---- */
 
 typedef struct rt_timing_fiber rt_timing_fiber;
@@ -328,6 +340,13 @@ RT_TIMING_PROBE int64_t rt_timing_now(void);
 RT_TIMING_PROBE void rt_timing_task_record(rt_timing_function function, int priority,
                                            enum rt_timing_task_kind kind,
                                            enum rt_timing_task_type type, int64_t cpu_ns);
+
+/* Probe. Records runs that were counted and not timed, with an estimate of their time and how far
+ * that may be off. Predictions do not change. */
+RT_TIMING_API void rt_timing_task_estimate(rt_timing_function function, int priority,
+                                           enum rt_timing_task_kind kind,
+                                           enum rt_timing_task_type type, int64_t runs,
+                                           int64_t cpu_ns, int64_t error_ns);
 
 /* Probe. Stores the expected time of the next run and returns 1, or returns 0 for a combination
  * that has never been recorded. */
@@ -493,6 +512,7 @@ typedef struct rt_timing_task_stats {
     enum rt_timing_task_kind kind;
     enum rt_timing_task_type type;
     int64_t count, total_ns;
+    int64_t estimated_ns, error_ns; /* a part of total_ns, and how far that may be off */
 } rt_timing_task_stats;
 
 typedef struct rt_timing_problem {

@@ -226,6 +226,9 @@ static void read_task(struct reading *reading, const struct value *entry)
         must(rtt_snapshot_task(reading->snapshot, function, priority, kind, type));
     add_figure(&task->count, entry, "count");
     add_figure(&task->total_ns, entry, "total_ns");
+    task->estimated_ns =
+        rtt_figure_sum(task->estimated_ns, value_figure_or(entry, "estimated_ns", 0));
+    task->error_ns = rtt_figure_sum(task->error_ns, value_figure_or(entry, "error_ns", 0));
 }
 
 static void read_problem(struct reading *reading, const struct value *entry)

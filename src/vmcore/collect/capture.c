@@ -105,6 +105,7 @@ static void capture_node(struct rtt_captured_node *copy, const struct rtt_node *
                                        .folded_count = RTT_PEEK(node->folded_count)};
     for (int charge = 0; charge < RTT_CHARGES; charge++)
         copy->self[charge] = RTT_PEEK(node->self[charge]);
+    copy->continued = RTT_PEEK(node->continued);
     copy->count = RTT_PEEK(node->count);
     rtt_read_estimate(node, copy);
 }
@@ -185,6 +186,7 @@ static bool capture_rows(struct rtt_capture *capture, const struct rtt_record *r
             return false;
         struct rtt_captured_row *copy = &capture->rows[capture->row_count++];
         capture_sums(copy, record, row, moment);
+        copy->host_probe_ns = RTT_PEEK(row->host_probe_ns);
         capture->row_probes += copy->probes;
         rtt_read_host_samples(RTT_PEEK(row->samples), copy);
         copy->enclosure += (int)capture->node_count;

@@ -20,18 +20,24 @@ struct rtt_captured_node {
     int parent;
     int timer, holder, holder_above;
     bool is_outermost;
-    int64_t count, skipped, longest_ns;
+    bool is_given; /* by the host: some of its estimate */
+    int64_t count, skipped, continued, longest_ns;
     int64_t self[RTT_CHARGES];
     int64_t estimated_ns, error_ns; /* the estimate is a part of its own CPU time */
     struct rtt_times folded;
     int64_t folded_count;
 };
 
+static inline bool rtt_has_untimed_runs(const struct rtt_captured_node *node)
+{
+    return node->skipped > 0 || (!RTT_MINIMAL && node->is_given);
+}
+
 /* A row of some record. */
 struct rtt_captured_row {
     int timer;
     unsigned unknown;
-    int64_t count, cpu_ns, wall_ns, longest_ns, probes;
+    int64_t count, cpu_ns, wall_ns, longest_ns, probes, host_probe_ns;
     struct rtt_times spilled_total, spilled_held;
     int64_t estimated_ns, error_ns; /* not yet a part of cpu_ns */
     int enclosure;                  /* the node whose time the estimate may not exceed */

@@ -9,7 +9,7 @@ struct derive_sums {
     struct rtt_times held;       /* as its family's holder */
     struct rtt_times table;      /* held by it, or by any share of it */
     int64_t row_ns, row_wall_ns; /* from stamps, stopwatches and the like */
-    int64_t count, longest_ns, estimated_ns, error_ns, probes, subject_floor_ns;
+    int64_t count, longest_ns, estimated_ns, error_ns, probes, host_probe_ns, subject_floor_ns;
     unsigned unknown;
     bool has_share_run, adds_to_self;
 };
@@ -64,18 +64,25 @@ static struct derive_sums *derive_sums_of(const struct derivation *job, int inde
     return &job->sums[position];
 }
 
+static int64_t derive_runs(const struct rtt_captured_node *node)
+{
+    return node->count + node->skipped - (RTT_MINIMAL ? 0 : node->continued);
+}
+
 static void derive_credit_self(struct derivation *job, const struct rtt_captured_node *node)
 {
     struct derive_sums *sums = derive_sums_of(job, node->timer);
     for (int charge = 0; charge < RTT_CHARGES; charge++)
         sums->self[charge] += node->self[charge];
-    sums->count += node->count + node->skipped;
+    sums->count += derive_runs(node);
     sums->probes += node->count + node->skipped / DERIVE_SKIPS_PER_PROBE;
     sums->longest_ns = derive_max(sums->longest_ns, node->longest_ns);
     sums->estimated_ns += node->estimated_ns;
     sums->error_ns = rtt_figure_sum(sums->error_ns, node->error_ns);
-    if (node->skipped > 0)
+    if (rtt_has_untimed_runs(node))
         sums->unknown |= RTT_WALL_UNKNOWN | RTT_LONGEST_UNKNOWN;
+    if (!RTT_MINIMAL && node->continued > 0)
+        sums->unknown |= RTT_LONGEST_UNKNOWN;
 }
 
 static void derive_credit_path(struct derivation *job, const struct rtt_captured_node *node,
@@ -121,15 +128,16 @@ static bool derive_add_paths(struct derivation *job)
         struct derive_subtree *subtree = &job->subtrees[i];
         subtree->position = -1;
         if (node->parent >= 0) {
-            const rt_timing_node_stats path = {
-                .parent = job->subtrees[node->parent].position,
-                .timer = rtt_position_in(job->timers, node->timer),
-                .count = node->count + node->skipped,
-                .total_ns = subtree->times.cpu_ns,
-                .self_ns = node->self[RTT_CPU],
-                .wall_ns = node->skipped ? RT_TIMING_UNKNOWN
-                                         : subtree->times.cpu_ns + subtree->times.wait_ns,
-                .estimated_ns = node->estimated_ns};
+            const rt_timing_node_stats path = {.parent = job->subtrees[node->parent].position,
+                                               .timer = rtt_position_in(job->timers, node->timer),
+                                               .count = derive_runs(node),
+                                               .total_ns = subtree->times.cpu_ns,
+                                               .self_ns = node->self[RTT_CPU],
+                                               .wall_ns = rtt_has_untimed_runs(node)
+                                                              ? RT_TIMING_UNKNOWN
+                                                              : subtree->times.cpu_ns +
+                                                                    subtree->times.wait_ns,
+                                               .estimated_ns = node->estimated_ns};
             subtree->position = rtt_snapshot_add_path(job->snapshot, &path);
             if (subtree->position < 0)
                 return false;
@@ -161,6 +169,8 @@ static bool derive_row(struct derivation *job, const struct rtt_captured_row *ro
     sums->error_ns =
         rtt_figure_sum(sums->error_ns, derive_max(row->error_ns, row->estimated_ns - estimated_ns));
     sums->probes += row->probes;
+    if (!RTT_MINIMAL)
+        sums->host_probe_ns = rtt_figure_sum(sums->host_probe_ns, row->host_probe_ns);
     if (row->probes > 0)
         sums->self[RTT_ASKING] += (int64_t)((double)job->capture->rows_asking_ns *
                                             (double)row->probes / (double)job->capture->row_probes);
@@ -245,7 +255,9 @@ static void derive_figures(rt_timing_timer_stats *stats, const struct derive_sum
     stats->error_ns = sums->error_ns;
     stats->subject_floor_ns = sums->subject_floor_ns;
     stats->probe_ns =
-        derive_if(read_cost_ps >= 0, sums->probes * read_cost_ps / 1000 + sums->self[RTT_ASKING]);
+        derive_if(read_cost_ps >= 0,
+                  rtt_figure_sum(sums->probes * read_cost_ps / 1000 + sums->self[RTT_ASKING],
+                                 sums->host_probe_ns));
 }
 
 rt_timing_timer_stats rtt_idle_timer(int index)

@@ -30,7 +30,7 @@ static int64_t estimate_error(double variance, int64_t runs, int reads)
                                   1000);
 }
 
-void rtt_read_estimate(const struct rtt_node *node, struct rtt_captured_node *copy)
+static void estimate_read_samples(const struct rtt_node *node, struct rtt_captured_node *copy)
 {
     const struct rtt_estimate *estimate = RTT_PEEK(node->schedule.estimate);
     if (!estimate)
@@ -48,11 +48,25 @@ void rtt_read_estimate(const struct rtt_node *node, struct rtt_captured_node *co
         estimate_error(RTT_PEEK(estimate->variance), copy->skipped, ESTIMATE_READS_IN_BURST);
 }
 
+void rtt_read_estimate(const struct rtt_node *node, struct rtt_captured_node *copy)
+{
+    estimate_read_samples(node, copy);
+    const rtt_cell *given = RTT_MINIMAL ? NULL : RTT_PEEK(node->given);
+    if (!given)
+        return;
+    int64_t figures[RTT_GIVEN_FIGURES];
+    rtt_latch_read(given, RTT_GIVEN_FIGURES, figures);
+    copy->is_given = true;
+    copy->skipped = rtt_capped_sum(copy->skipped, figures[RTT_GIVEN_RUNS]);
+    copy->estimated_ns = rtt_capped_sum(copy->estimated_ns, figures[RTT_GIVEN_NS]);
+    copy->error_ns = rtt_capped_sum(copy->error_ns, figures[RTT_GIVEN_ERROR_NS]);
+}
+
 /* The node that was charged for this one's skipped runs. */
 static struct rtt_captured_node *estimate_payer(struct rtt_captured_node *nodes, size_t at)
 {
     struct rtt_captured_node *payer = &nodes[nodes[at].parent];
-    while (payer->skipped > 0)
+    while (rtt_has_untimed_runs(payer))
         payer = &nodes[payer->parent];
     return payer;
 }
@@ -63,10 +77,10 @@ void rtt_place_estimates(struct rtt_capture *capture, size_t root)
 {
     struct rtt_captured_node *nodes = capture->nodes;
     for (size_t i = root; i < capture->node_count; i++)
-        if (nodes[i].skipped > 0)
+        if (rtt_has_untimed_runs(&nodes[i]))
             estimate_payer(nodes, i)->estimated_ns += nodes[i].estimated_ns;
     for (size_t i = root; i < capture->node_count; i++) {
-        if (nodes[i].skipped == 0)
+        if (!rtt_has_untimed_runs(&nodes[i]))
             continue;
         struct rtt_captured_node *payer = estimate_payer(nodes, i);
         int64_t asked_ns = nodes[i].estimated_ns, given_ns = asked_ns,
@@ -78,6 +92,8 @@ void rtt_place_estimates(struct rtt_capture *capture, size_t root)
         payer->self[RTT_CPU] -= given_ns;
         nodes[i].self[RTT_CPU] += given_ns;
         nodes[i].estimated_ns = given_ns;
+        if (!RTT_MINIMAL && nodes[i].is_given)
+            nodes[i].error_ns = rtt_capped_sum(nodes[i].error_ns, asked_ns - given_ns);
     }
 }
 

@@ -40,7 +40,8 @@ bool rtt_collect_tasks(rt_timing_snapshot *snapshot, const struct rtt_task_table
         if (count == 0)
             continue;
         const char *name = rt_timing_function_name((rt_timing_function)RTT_PEEK(entry->function));
-        unsigned class = RTT_PEEK(entry->class) - RTT_TASK_IN_USE;
+        unsigned sum = RTT_MINIMAL ? RTT_TASK_TIMED : RTT_PEEK(entry->class) >> RTT_TASK_SUM_SHIFT;
+        unsigned class = RTT_PEEK(entry->class) % RTT_TASK_IN_USE;
         rt_timing_task_stats *task =
             name ? rtt_snapshot_task(snapshot, name, (int)(class >> RTT_TASK_PRIORITY_SHIFT),
                                      class % (1 << RTT_TASK_PRIORITY_SHIFT) >> RTT_TASK_KIND_SHIFT,
@@ -48,8 +49,14 @@ bool rtt_collect_tasks(rt_timing_snapshot *snapshot, const struct rtt_task_table
                  : NULL;
         if (!task)
             return false;
-        task->count = rtt_figure_sum(task->count, count);
-        task->total_ns = rtt_figure_sum(task->total_ns, total_ns);
+        if (sum == RTT_TASK_TIMED || sum == RTT_TASK_UNTIMED_RUNS)
+            task->count = rtt_figure_sum(task->count, sum == RTT_TASK_TIMED ? count : total_ns);
+        if (sum == RTT_TASK_TIMED || sum == RTT_TASK_ESTIMATE)
+            task->total_ns = rtt_figure_sum(task->total_ns, total_ns);
+        if (sum == RTT_TASK_ESTIMATE)
+            task->estimated_ns = rtt_figure_sum(task->estimated_ns, total_ns);
+        if (sum == RTT_TASK_ERROR)
+            task->error_ns = rtt_figure_sum(task->error_ns, total_ns);
     }
     return true;
 }

@@ -30,7 +30,10 @@ struct rtt_credit {
     bool is_outermost; /* its timer is nowhere above it */
 };
 
-/* Only the cells and `folded` change once a node is in the tree. */
+/* The sums of rt_timing_estimate. */
+enum { RTT_GIVEN_RUNS, RTT_GIVEN_NS, RTT_GIVEN_ERROR_NS, RTT_GIVEN_FIGURES };
+
+/* Only the cells, `folded` and `given` change once a node is in the tree. */
 struct rtt_node {
     _Alignas(64) struct rtt_node *parent; /* NULL for the root and for a spill node */
     int timer;                            /* -1 for the root */
@@ -43,7 +46,9 @@ struct rtt_node {
     struct rtt_credit credit;
     struct rtt_meter *_Atomic folded;
     rtt_cell folded_count;
-    int id; /* from 0 up, in the order of making */
+    rtt_cell continued;      /* those of its runs that went on with an earlier one */
+    rtt_cell *_Atomic given; /* a latch, or NULL */
+    int id;                  /* from 0 up, in the order of making */
     struct rtt_node *older;
 };
 

@@ -7,6 +7,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/probe/first-use.h \
 	src/vmcore/probe/gate.c src/vmcore/probe/gate.h \
 	src/vmcore/probe/meter.c src/vmcore/probe/meter.h \
+	src/vmcore/probe/parts.c \
 	src/vmcore/probe/problem.c src/vmcore/probe/problem.h \
 	src/vmcore/probe/record.c src/vmcore/probe/record.h \
 	src/vmcore/probe/registry.c src/vmcore/probe/registry.h \

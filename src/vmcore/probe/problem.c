@@ -49,6 +49,7 @@ static const struct {
                                "the on_snapshot callbacks were in use, so their figures may be old",
                                DETAIL_NONE},
     [RTT_WRITE_FAILED] = {"write-failed", "a report could not be written", DETAIL_ERRNO},
+    [RTT_NOT_BUILT] = {"not-built", "a probe that this build lacks", DETAIL_NONE},
 };
 
 static struct {

@@ -24,6 +24,7 @@ enum rtt_problem_kind {
     RTT_NO_MEMORY,
     RTT_CLOCK_FAILED,
     RTT_WRITE_FAILED,
+    RTT_NOT_BUILT,
     RTT_STRAY_SCOPE,
     RTT_SCOPE_OUT_OF_TURN,
     RTT_CLOCK_WENT_BACK, /* from here on, strict mode lets them pass */

@@ -26,7 +26,7 @@ struct rtt_host_samples {
 struct rtt_row {
     _Alignas(64) rtt_cell sums[RTT_LATCH_CELLS(RTT_SUMS)]; /* of stamps and added times */
     rtt_cell stamps;                                       /* they leave the wall time unknown */
-    rtt_cell longest_ns, stopwatch_runs;
+    rtt_cell longest_ns, stopwatch_runs, host_probe_ns;
     int timer;
     atomic_uint unknown;
     struct rtt_meter *_Atomic stopwatch;

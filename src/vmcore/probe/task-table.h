@@ -9,8 +9,17 @@
 
 #include "probe/record.h"
 
-/* A class is, from the bottom: the type, the kind, the priority, and a bit that keeps it from 0. */
-enum { RTT_TASK_KIND_SHIFT = 1, RTT_TASK_PRIORITY_SHIFT = 4, RTT_TASK_IN_USE = 1 << 14 };
+/* A class is, from the bottom: the type, the kind, the priority, a bit that keeps it from 0, and
+ * what the entry sums. */
+enum {
+    RTT_TASK_KIND_SHIFT = 1,
+    RTT_TASK_PRIORITY_SHIFT = 4,
+    RTT_TASK_IN_USE = 1 << 14,
+    RTT_TASK_SUM_SHIFT = 15
+};
+
+/* An entry has no room for estimates, so each of their figures is the total of an entry apart. */
+enum rtt_task_sum { RTT_TASK_TIMED, RTT_TASK_UNTIMED_RUNS, RTT_TASK_ESTIMATE, RTT_TASK_ERROR };
 
 struct rtt_task_key {
     uintptr_t function;

@@ -79,6 +79,23 @@ void rt_timing_task_record(rt_timing_function function, int priority, enum rt_ti
         task_record_slowly(key, cpu_ns);
 }
 
+void rt_timing_task_estimate(rt_timing_function function, int priority,
+                             enum rt_timing_task_kind kind, enum rt_timing_task_type type,
+                             int64_t runs, int64_t cpu_ns, int64_t error_ns)
+{
+    if (RTT_MINIMAL || runs < 0 || cpu_ns < 0 || error_ns < 0 || !task_is_known_sort(kind, type)) {
+        rtt_problem(RTT_MINIMAL ? RTT_NOT_BUILT : RTT_BAD_ARGUMENT, 0);
+        return;
+    }
+    const int64_t figures[] = {
+        [RTT_TASK_UNTIMED_RUNS] = runs, [RTT_TASK_ESTIMATE] = cpu_ns, [RTT_TASK_ERROR] = error_ns};
+    for (unsigned sum = RTT_TASK_UNTIMED_RUNS; sum <= RTT_TASK_ERROR; sum++) {
+        struct rtt_task_key key = task_key(function, priority, kind, type);
+        key.class += sum << RTT_TASK_SUM_SHIFT;
+        task_record_slowly(key, figures[sum]);
+    }
+}
+
 /* The entry of the thread that ran the task last, or NULL. Within an era, the most runs decide. */
 static const struct rtt_task_entry *task_choose_lender(struct rtt_task_key key)
 {

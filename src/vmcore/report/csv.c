@@ -144,6 +144,10 @@ static void csv_put_task(struct rtt_report *report, const rt_timing_task_stats *
                             .label = words.text,
                             .count = csv_figure(task->count),
                             .total_ns = csv_figure(task->total_ns),
+                            .estimated_ns = task->estimated_ns ? csv_figure(task->estimated_ns)
+                                                               : (struct csv_cell){0},
+                            .error_ns = task->estimated_ns ? csv_figure(task->error_ns)
+                                                           : (struct csv_cell){0},
                         });
 }
 

@@ -215,7 +215,8 @@ static void details_put_tasks(struct rtt_report *report)
         rtt_putf(report->out, "%12s %12s %10s", rtt_figure(task->total_ns, RTT_MSEC, 3).text,
                  rtt_duration(rtt_task_mean(task)).text, rtt_figure(task->count, 1, 0).text);
         details_put_name(report->out, task->function);
-        rtt_putf(report->out, "  (%s)\n", rtt_class_of_task(task).text);
+        rtt_putf(report->out, "  (%s)%s\n", rtt_class_of_task(task).text,
+                 rtt_task_estimate_mark(task).text);
     }
     free(ranks);
 }

@@ -1,5 +1,7 @@
 #include "report/figures.h"
 
+#include "platform/platform.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +31,15 @@ struct rtt_number rtt_estimate_mark(int64_t error_ns, int64_t ns)
 struct rtt_number rtt_timer_estimate_mark(const rt_timing_timer_stats *timer)
 {
     return rtt_estimate_mark(timer->error_ns, rtt_timer_time(timer));
+}
+
+struct rtt_number rtt_task_estimate_mark(const rt_timing_task_stats *task)
+{
+    struct rtt_number mark = {""};
+    if (!RTT_MINIMAL && task->estimated_ns > 0)
+        snprintf(mark.text, sizeof mark.text, " %.*s", (int)sizeof mark.text - 2,
+                 rtt_estimate_mark(task->error_ns, task->total_ns).text);
+    return mark;
 }
 
 /* A dot after a space, as in GCC's "phase lang. deferred", ends no subsystem. */

@@ -36,6 +36,9 @@ int64_t rtt_error_of_part(const rt_timing_timer_stats *timer, int64_t estimated_
 struct rtt_number rtt_estimate_mark(int64_t error_ns, int64_t ns);
 struct rtt_number rtt_timer_estimate_mark(const rt_timing_timer_stats *timer);
 
+/* The same after a space, or nothing for a task that has no estimate. */
+struct rtt_number rtt_task_estimate_mark(const rt_timing_task_stats *task);
+
 /* The length of the subsystem that a name begins with, and an order of names by that alone. */
 size_t rtt_subsystem_length(const char *name);
 int rtt_compare_subsystems(const char *a, const char *b);

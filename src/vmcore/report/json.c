@@ -205,6 +205,10 @@ static void json_put_task(struct rtt_sink *out, const rt_timing_snapshot *snapsh
     json_figure_field(out, "count", task->count);
     json_figure_field(out, "total_ns", task->total_ns);
     json_figure_field(out, "mean_ns", rtt_task_mean(task));
+    if (!RTT_MINIMAL) {
+        json_nonzero_field(out, "estimated_ns", task->estimated_ns);
+        json_nonzero_field(out, "error_ns", task->error_ns);
+    }
     rtt_put_char(out, '}');
 }
 

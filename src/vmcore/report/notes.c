@@ -38,6 +38,12 @@ void rtt_note_estimates(const struct rtt_notes *notes)
             notes_say(notes, "From samples: %.800s %s.", timer->name,
                       rtt_timer_estimate_mark(timer).text);
     }
+    for (int i = 0; i < notes->snapshot->task_count; i++) {
+        const rt_timing_task_stats *task = &notes->snapshot->tasks[i];
+        if (task->estimated_ns > 0)
+            notes_say(notes, "From samples: task %.800s%s.", task->function,
+                      rtt_task_estimate_mark(task).text);
+    }
 }
 
 void rtt_note_unknown_times(const struct rtt_notes *notes)
@@ -105,6 +111,14 @@ static const rt_timing_timer_stats *notes_next_hottest(const rt_timing_snapshot 
     return hottest;
 }
 
+static bool notes_has_estimates(const rt_timing_snapshot *snapshot)
+{
+    for (int i = 0; i < snapshot->timer_count; i++)
+        if (snapshot->timers[i].estimated_ns > 0)
+            return true;
+    return false;
+}
+
 void rtt_note_timers_to_sample(const struct rtt_notes *notes)
 {
     if (RTT_MINIMAL)
@@ -123,6 +137,9 @@ void rtt_note_timers_to_sample(const struct rtt_notes *notes)
         /* As much again of its cost is in the zone around it. */
         left_ns = rtt_figure_less(left_ns, rtt_figure_sum(timer->probe_ns, timer->probe_ns));
     }
+    struct rtt_number share = rtt_share(probe_ns < run_ns ? probe_ns : run_ns, run_ns, 0);
+    if (list.length == 0 && notes_has_estimates(snapshot))
+        notes_say(notes, "Probes took about %s of the run, even with sampling.", share.text);
     if (list.length == 0)
         return;
     /* The value replaces the one that this run had. */
@@ -131,8 +148,7 @@ void rtt_note_timers_to_sample(const struct rtt_notes *notes)
             notes_list_timer(&list, snapshot->timers[i].name);
     const char *quote = list.needs_quotes ? "'" : "";
     notes_say(notes, "Probes took about %s of the run. To lower that, set RT_TIMING_SAMPLE=%s%s%s",
-              rtt_share(probe_ns < run_ns ? probe_ns : run_ns, run_ns, 0).text, quote, list.text,
-              quote);
+              share.text, quote, list.text, quote);
 }
 
 void rtt_note_clock(const struct rtt_notes *notes)
@@ -146,12 +162,10 @@ void rtt_note_clock(const struct rtt_notes *notes)
                   snapshot->clock_step_ns > 0 ? rtt_duration(snapshot->clock_step_ns).text
                                               : "unknown length");
 
-    bool has_estimates = false, has_sampled_zones = false;
-    for (int i = 0; i < snapshot->timer_count; i++)
-        has_estimates |= snapshot->timers[i].estimated_ns > 0;
+    bool has_sampled_zones = false;
     for (int i = 0; i < snapshot->node_count; i++)
         has_sampled_zones |= snapshot->nodes[i].estimated_ns > 0;
-    if (has_estimates)
+    if (notes_has_estimates(snapshot))
         notes_say(notes, "Some times are estimates from samples, but their counts are exact.");
     if (has_sampled_zones)
         notes_say(notes, "The self time around a sampled zone has that zone's error too.");

@@ -260,8 +260,9 @@ static void table_put_tasks(struct rtt_report *report)
         table_put_usec(report->out, task->total_ns);
         rtt_put(report->out, "     task: ");
         rtt_put_plain(report->out, task->function);
-        rtt_putf(report->out, " (%s, %s run%s)\n", rtt_class_of_task(task).text,
-                 rtt_figure(task->count, 1, 0).text, rtt_plural(task->count));
+        rtt_putf(report->out, " (%s, %s run%s)%s\n", rtt_class_of_task(task).text,
+                 rtt_figure(task->count, 1, 0).text, rtt_plural(task->count),
+                 rtt_task_estimate_mark(task).text);
     }
     rtt_put_char(report->out, '\n');
     free(ranks);

@@ -11,7 +11,8 @@ static void blocks_put_task(struct rtt_sink *out, const rt_timing_task_stats *ta
     rtt_putf(out, "Kind: %s\n", rtt_word_for(rtt_task_kind_words, task->kind));
     rtt_putf(out, "Type: %s\n", rtt_word_for(rtt_task_type_words, task->type));
     rtt_putf(out, "Number: %s\n", rtt_figure(task->count, 1, 0).text);
-    rtt_putf(out, "Sum: %s usec\n", rtt_figure(task->total_ns, RTT_USEC, 3).text);
+    rtt_putf(out, "Sum: %s usec%s\n", rtt_figure(task->total_ns, RTT_USEC, 3).text,
+             rtt_task_estimate_mark(task).text);
     rtt_putf(out, "Mean: %s usec\n\n", rtt_figure(rtt_task_mean(task), RTT_USEC, 3).text);
 }
 

@@ -265,6 +265,8 @@ static bool merge_tasks(rt_timing_snapshot *into, const rt_timing_snapshot *from
             return false;
         task->count = rtt_figure_sum(task->count, other->count);
         task->total_ns = rtt_figure_sum(task->total_ns, other->total_ns);
+        task->estimated_ns = rtt_figure_sum(task->estimated_ns, other->estimated_ns);
+        task->error_ns = rtt_figure_sum(task->error_ns, other->error_ns);
     }
     return true;
 }

@@ -262,11 +262,15 @@ static bool subtract_tasks(const struct subtraction *job)
         rt_timing_task_stats change = job->later->tasks[i];
         int earlier = subtract_find(job, RTT_LIST_TASKS, i);
         if (earlier >= 0) {
-            change.count = rtt_figure_less(change.count, job->earlier->tasks[earlier].count);
-            change.total_ns =
-                rtt_figure_less(change.total_ns, job->earlier->tasks[earlier].total_ns);
+            const rt_timing_task_stats *before = &job->earlier->tasks[earlier];
+            change.count = rtt_figure_less(change.count, before->count);
+            change.total_ns = rtt_figure_less(change.total_ns, before->total_ns);
+            if (!RTT_MINIMAL) {
+                change.estimated_ns = rtt_figure_less(change.estimated_ns, before->estimated_ns);
+                change.error_ns = rtt_figure_less(change.error_ns, before->error_ns);
+            }
         }
-        if (change.count == 0)
+        if (change.count == 0 && change.estimated_ns <= 0)
             continue;
         rt_timing_task_stats *added = rtt_snapshot_task(job->change, change.function,
                                                         change.priority, change.kind, change.type);

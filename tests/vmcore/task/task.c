@@ -56,7 +56,7 @@ static int64_t predict(rt_timing_function function)
 
 /* The sums of the tasks of one name, or of all for NULL. */
 struct sums {
-    int64_t entries, count, total_ns;
+    int64_t entries, count, total_ns, estimated_ns, error_ns;
 };
 
 static struct sums reported(const char *name)
@@ -71,6 +71,8 @@ static struct sums reported(const char *name)
         sums.entries++;
         sums.count += task->count;
         sums.total_ns += task->total_ns;
+        sums.estimated_ns += task->estimated_ns;
+        sums.error_ns += task->error_ns;
     }
     rt_timing_snapshot_free(snapshot);
     return sums;
@@ -361,6 +363,115 @@ START_TEST(host_can_name_a_function)
 }
 END_TEST
 
+#ifndef RT_TIMING_MINIMAL
+static bool report_holds(const char *format, const char *text)
+{
+    char report[8192] = "";
+    FILE *file = fmemopen(report, sizeof report - 1, "w");
+    ck_assert_int_eq(rt_timing_report(file, format), 0);
+    fclose(file);
+    return strstr(report, text) != NULL;
+}
+
+START_TEST(estimate_is_marked_and_predicts_nothing)
+{
+    rt_timing_task_estimate(parse_job, 0, DEFERRED, TIED, 7, 70, 7);
+    ck_assert_int_eq(predict(parse_job), NEVER_SEEN);
+    rt_timing_reset();
+    record(parse_job, 1000);
+    rt_timing_task_estimate(parse_job, 0, DEFERRED, TIED, 30, 2500, 150);
+    rt_timing_task_estimate(parse_job, 0, DEFERRED, TIED, 0, 500, 50);
+    rt_timing_task_estimate(parse_job, 0, DEFERRED, TIED, -1, 500, 50);
+    struct sums sums = reported("parse_job");
+    ck_assert_mem_eq(&sums, (&(struct sums){1, 31, 4000, 3000, 200}), sizeof sums);
+    ck_assert_int_eq(predict(parse_job), 1000);
+    ck_assert(report_holds("table", "31 runs) (estimate) +/-5.0%"));
+    ck_assert(report_holds("json", "\"estimated_ns\": 3000, \"error_ns\": 200"));
+}
+END_TEST
+
+static int64_t clock_ns;
+
+static int read_clock(int64_t *cpu_ns, int64_t *wall_ns)
+{
+    *cpu_ns = *wall_ns = clock_ns;
+    return 0;
+}
+
+static rt_timing_timer_stats figures_of(const char *name)
+{
+    rt_timing_snapshot *snapshot = rt_timing_snapshot_take();
+    rt_timing_timer_stats figures = *rt_timing_snapshot_find(snapshot, name);
+    rt_timing_snapshot_free(snapshot);
+    return figures;
+}
+
+START_TEST(run_in_parts_is_counted_once)
+{
+    rt_timing_set_clock(read_clock);
+    int job = rt_timing_timer("job"), other = rt_timing_timer("other");
+    rt_timing_push(job);
+    clock_ns += 10;
+    rt_timing_next(other);
+    clock_ns += 100;
+    rt_timing_next(job);
+    rt_timing_continued();
+    rt_timing_enable("-other");
+    rt_timing_push(other);
+    rt_timing_continued();
+    clock_ns += 20;
+    rt_timing_unwind(0);
+    ck_assert_int_eq(figures_of("job").count, 1);
+    ck_assert_int_eq(figures_of("job").wall_ns, 30);
+    ck_assert_int_eq(figures_of("job").longest_ns, RT_TIMING_UNKNOWN);
+    ck_assert_int_eq(figures_of("other").count, 1);
+    ck_assert_int_eq(figures_of("other").longest_ns, 100);
+}
+END_TEST
+
+START_TEST(hosts_estimate_comes_out_of_the_zone_around_it)
+{
+    rt_timing_set_clock(read_clock);
+    int job = rt_timing_timer("job");
+    rt_timing_push(rt_timing_timer("worker"));
+    clock_ns += 1000;
+    rt_timing_estimate(job, 0, 600, 40);
+    ck_assert_int_eq(figures_of("job").self_ns, 600);
+    ck_assert_int_eq(figures_of("job").error_ns, 40);
+    ck_assert_int_eq(figures_of("worker").self_ns, 400);
+
+    rt_timing_estimate(job, 25, 700, 10);
+    rt_timing_timer_stats figures = figures_of("job");
+    ck_assert_int_eq(figures.count, 25);
+    ck_assert_int_eq(figures.estimated_ns, 1000);
+    ck_assert_int_eq(figures.error_ns, 40 + 10 + 300);
+    ck_assert_int_eq(figures.wall_ns, RT_TIMING_UNKNOWN);
+    ck_assert_int_eq(figures_of("worker").total_ns, 1000);
+}
+END_TEST
+
+START_TEST(estimate_with_no_place_in_the_tree_is_unknown)
+{
+    int job = rt_timing_timer("job");
+    rt_timing_limit_paths(0);
+    rt_timing_push(job);
+    rt_timing_estimate(job, 25, 700, 10);
+    ck_assert_int_eq(figures_of("job").count, 26);
+    ck_assert_int_eq(figures_of("job").total_ns, RT_TIMING_UNKNOWN);
+}
+END_TEST
+
+START_TEST(host_declares_its_own_cost)
+{
+    int job = rt_timing_timer("job");
+    rt_timing_probe_cost(job, 300);
+    rt_timing_probe_cost(job, 40);
+    rt_timing_probe_cost(job, -1);
+    ck_assert_int_eq(figures_of("job").probe_ns, 340);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("tasks");
@@ -384,5 +495,14 @@ Suite *test_suite(void)
     tcase_add_test(group, readers_see_whole_runs_while_tables_grow);
     tcase_add_test(group, forked_child_starts_from_nothing);
     tcase_add_test(group, host_can_name_a_function);
+#ifndef RT_TIMING_MINIMAL
+    tcase_add_test(group, estimate_is_marked_and_predicts_nothing);
+
+    group = add_case(suite, "schedulers");
+    tcase_add_test(group, run_in_parts_is_counted_once);
+    tcase_add_test(group, hosts_estimate_comes_out_of_the_zone_around_it);
+    tcase_add_test(group, estimate_with_no_place_in_the_tree_is_unknown);
+    tcase_add_test(group, host_declares_its_own_cost);
+#endif
     return suite;
 }

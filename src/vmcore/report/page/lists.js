@@ -5,8 +5,8 @@ import { watch } from "./address.js";
 import { tint } from "./colour.js";
 import { countersWithin, spanOfHistory } from "./history.js";
 import { costliestFirst, groupBy, largest, subjectFloors } from "./model.js";
-import { amount, duration, integer, share, visible } from "./text.js";
-import { bar, barColumn, element, paged, section, table } from "./view.js";
+import { amount, duration, estimate, integer, share, visible } from "./text.js";
+import { bar, barColumn, element, marks, paged, section, table } from "./view.js";
 
 /** @param {Report} report */
 export function runsSection(report) {
@@ -132,7 +132,12 @@ export function tasksSection(report) {
   const scale = largest(report.tasks, (task) => task.total_ns);
   const list = table(
     [
-      { title: "function", kind: "name", cell: (task) => visible(task.function) },
+      {
+        title: "function",
+        kind: "name",
+        cell: ({ function: name, estimated_ns = 0, error_ns = 0 }) =>
+          element("span", "", visible(name), ...marks(estimate({ estimated_ns, error_ns }))),
+      },
       { title: "kind", kind: "words", cell: (task) => `${task.kind}, ${task.type}` },
       { title: "priority", cell: (task) => String(task.priority) },
       barColumn(scale, (task) => bar(task.total_ns, scale)),

@@ -80,7 +80,8 @@
  * @property {{name: string, id: Figure, threads: Figure, cpu_ns: Figure,
  *             unattributed_ns: Figure}[]} threads
  * @property {{function: string, priority: number, kind: string, type: string, count: Figure,
- *             total_ns: Figure, mean_ns: Figure}[]} tasks
+ *             total_ns: Figure, mean_ns: Figure, estimated_ns?: Figure,
+ *             error_ns?: Figure}[]} tasks
  * @property {{kind: string, message: string, count: Figure}[]} problems
  */
 
