@@ -1,5 +1,6 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,6 +17,65 @@ public class Regexes extends Show {
             }
             show(regex, matcher.matches(), found);
         }
+    }
+
+    /** How many code points each name stands for, of a sample that has all of Latin. */
+    static void countMembers(String flags, String names) {
+        StringBuilder sample = new StringBuilder();
+        for (int c = 0; c < 0x21000; c += c < scaled(0x400) ? 1 : 29 * 100 / scaled(100))
+            sample.appendCodePoint(Character.isSurrogate((char) c) ? 0xfffe : c);
+        for (String name : names.split(",")) {
+            String regex = flags + (name.startsWith("\\") ? name : "\\p{" + name + "}");
+            show(regex, sample.toString().replaceAll(regex, "").length());
+        }
+    }
+
+    static void properties() {
+        show("e\u0301t\u00e9".replaceAll("\\p{InCombiningDiacriticalMarks}", ""));
+        String posix = "Lower,Upper,Alpha,Digit,Alnum,Punct,Graph,Print,Blank,Cntrl,XDigit,Space";
+        String cased = "Lu,Ll,Lt,IsLowercase,IsUppercase,IsTitlecase,javaLowerCase,javaUpperCase";
+        countMembers("", posix + "," + cased + ",L,Lm,Lo,M,Mn,Me,Mc,N,Nd,Nl,No,Z,Zs,Zl,Zp,C,Cc,Cf,"
+                + "Co,Cn,P,Pd,Ps,Pe,Pc,Po,Pi,Pf,S,Sm,Sc,Sk,So,LC,LD,L1,all,IsL,gc=Sc,\\pM,\\PL,"
+                + "InGreek,InGreekandCoptic,InLatin-1 Supplement,block=CJK_UNIFIED_IDEOGRAPHS,"
+                + "blk=arabic,IsLatin,IsHan,sc=Cyrl,script=old_italic,IsCommon,IsAlphabetic,"
+                + "IsIdeographic,IsLetter,IsPunctuation,IsControl,IsWhite_Space,IsDigit,IsAlpha,"
+                + "IsHex_Digit,IsJoin_Control,IsNoncharacter_Code_Point,IsAssigned,IsWord,"
+                + "javaTitleCase,javaDigit,javaDefined,javaLetter,javaLetterOrDigit,javaMirrored,"
+                + "javaJavaIdentifierStart,javaJavaIdentifierPart,javaUnicodeIdentifierStart,"
+                + "javaUnicodeIdentifierPart,javaIdentifierIgnorable,javaSpaceChar,javaWhitespace,"
+                + "javaISOControl,javaAlphabetic,javaIdeographic");
+        countMembers("(?U)", posix + ",\\d,\\s,\\w,\\W,\\b.");
+        countMembers("(?i)", cased + ",Lower,Upper");
+        findAll("e\u0301te \u0301x \u0436_1", "\\b", "(?U)\\b", "(?iU)\u0416");
+        for (String bad : List.of("InNope", "IsNope", "sc=Nope", "no=L", "Lx", "X", "java", ""))
+            refused(() -> Pattern.compile("\\p{" + bad + "}"));
+    }
+
+    /** The JDK needs no stack for these. */
+    static void longOnes() {
+        int count = scaled(30_000);
+        String text = "ab".repeat(count);
+        for (String regex : List.of("(?:ab)*", "(ab)+", "(?:ab)*?", "(?:[ab]b)*ab", "(?:a|b)*+",
+                     "(?:ab){" + count + "}", "(?=(?:ab)*$).*", "^" + text, "(?i)" + text,
+                     "[" + "c".repeat(count) + "ab].*", "x|".repeat(count / 10) + ".*"))
+            show(text.matches(regex));
+    }
+
+    static String randomPattern(Random random, int depth) {
+        StringBuilder regex = new StringBuilder();
+        for (int terms = 1 + random.nextInt(3); terms > 0; terms--) {
+            String[] openers = {"(", "(?:", "(?>", "(?=", "(?!"};
+            String[] repeats = {"*", "+", "?", "{2}", "{1,2}", "{2,}"};
+            int kind = depth > 0 ? random.nextInt(10) : openers.length;
+            regex.append(kind < openers.length
+                            ? openers[kind] + randomPattern(random, depth - 1) + ")"
+                            : "aab.".charAt(random.nextInt(4)));
+            if (random.nextBoolean())
+                regex.append(repeats[random.nextInt(repeats.length)])
+                        .append(List.of("", "", "?", "+").get(random.nextInt(4)));
+            regex.append(random.nextInt(5) == 0 ? "|" : "");
+        }
+        return regex.toString();
     }
 
     public static void main(String[] args) {
@@ -36,5 +96,13 @@ public class Regexes extends Show {
             attempt(() -> Pattern.compile(bad));
         attempt(() -> Pattern.compile("a").matcher("b").group());
         attempt(() -> "a".replaceAll("a", "$2"));
+        findAll("aababbbcaab", "(?:a+){2}+b", "(a){2,}+a|");
+        properties();
+        longOnes();
+        Random random = new Random(1);
+        for (int i = 0; i < scaled(1000); i++) {
+            String regex = randomPattern(random, 2);
+            show(regex, "aababbbcaab".replaceAll(regex, "<$0>"));
+        }
     }
 }

@@ -1,20 +1,30 @@
 package java.util.regex;
 
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /** The named sets of characters, and the anchors. */
 final class CharClasses {
+    private static final int FIRST_ACCENT = 0x300;
+
     private CharClasses() {}
 
+    /** Apart, so that only a text past Latin loads Unicode's tables. */
+    private static final class Wide {
+        static final IntPredicate ACCENTS = Unicode.categories("Mn");
+        static final IntPredicate LETTERS_AND_DIGITS = Unicode.categories("L", "Nd");
+    }
+
     /** The set of an escape such as \d, or null. */
-    static IntPredicate ofEscape(int letter) {
+    static IntPredicate ofEscape(int letter, boolean unicode) {
         switch (letter) {
             case 'd':
-                return between('0', '9');
+                return unicode ? Unicode.property("DIGIT", false) : between('0', '9');
             case 's':
-                return anyOf(" \t\n\013\f\r");
+                return unicode ? Unicode.property("SPACE", false) : anyOf(" \t\n\013\f\r");
             case 'w':
-                return ofProperty("Alnum").or(c -> c == '_');
+                return unicode ? Unicode.property("WORD", false)
+                               : ofAscii("Alnum").or(c -> c == '_');
             case 'h':
                 return anyOf(" \t\u00a0\u1680\u180e\u202f\u205f\u3000").or(between(0x2000, 0x200a));
             case 'v':
@@ -24,14 +34,14 @@ final class CharClasses {
             case 'W':
             case 'H':
             case 'V':
-                return ofEscape(Character.toLowerCase(letter)).negate();
+                return ofEscape(Character.toLowerCase(letter), unicode).negate();
             default:
                 return null;
         }
     }
 
-    /** The set of a name in \p, or null. */
-    static IntPredicate ofProperty(String name) {
+    /** The POSIX class of that name, or null. */
+    static IntPredicate ofAscii(String name) {
         switch (name) {
             case "Lower":
                 return between('a', 'z');
@@ -54,37 +64,11 @@ final class CharClasses {
             case "Blank":
                 return anyOf(" \t");
             case "Space":
-                return ofEscape('s');
+                return ofEscape('s', false);
             case "Cntrl":
                 return c -> c < ' ' || c == 0x7f;
             case "ASCII":
                 return between(0, 0x7f);
-            case "L":
-            case "IsL":
-            case "IsLetter":
-            case "IsAlphabetic":
-            case "javaLetter":
-                return Character::isLetter;
-            case "Lu":
-            case "IsUppercase":
-            case "javaUpperCase":
-                return Character::isUpperCase;
-            case "Ll":
-            case "IsLowercase":
-            case "javaLowerCase":
-                return Character::isLowerCase;
-            case "N":
-            case "Nd":
-            case "IsDigit":
-            case "javaDigit":
-                return Character::isDigit;
-            case "Z":
-            case "javaSpaceChar":
-                return Character::isSpaceChar;
-            case "javaWhitespace":
-                return Character::isWhitespace;
-            case "javaLetterOrDigit":
-                return Character::isLetterOrDigit;
             default:
                 return null;
         }
@@ -120,16 +104,37 @@ final class CharClasses {
                 && (!m.has(at + 1) || !m.has(at + 2) && insideLineEnd(m, at + 1, unix));
     }
 
-    static boolean atWordBoundary(Matcher m, int at) {
-        return (at > m.from && isWord(Character.codePointBefore(m.text, at)))
-                != (m.has(at) && isWord(Character.codePointAt(m.text, at)));
+    /** `word` is the set of \w, if that is all of Unicode's; or null. */
+    static boolean atWordBoundary(Matcher m, int at, IntPredicate word) {
+        int before = at > m.from ? Character.codePointBefore(m.text, at) : -1;
+        return (before >= 0 && isInWord(m, at - Character.charCount(before), word))
+                != (m.has(at) && isInWord(m, at, word));
+    }
+
+    /** A loop, since a chain of `or` would take a frame of the stack for each. */
+    static IntPredicate union(List<IntPredicate> sets) {
+        IntPredicate[] all = sets.toArray(new IntPredicate[0]);
+        return all.length == 1 ? all[0] : c -> {
+            for (IntPredicate set : all)
+                if (set.test(c))
+                    return true;
+            return false;
+        };
     }
 
     private static boolean insideLineEnd(Matcher m, int at, boolean unix) {
         return !unix && at > 0 && m.text.charAt(at - 1) == '\r' && m.text.charAt(at) == '\n';
     }
 
-    private static boolean isWord(int c) { return c == '_' || Character.isLetterOrDigit(c); }
+    /** An accent counts as the letter that it is on. */
+    private static boolean isInWord(Matcher m, int at, IntPredicate word) {
+        int c = Character.codePointAt(m.text, at);
+        if (word != null || c < FIRST_ACCENT)
+            return word != null ? word.test(c) : c == '_' || Character.isLetterOrDigit(c);
+        for (int base = at; base > m.from && Wide.ACCENTS.test(c); base -= Character.charCount(c))
+            c = Character.codePointBefore(m.text, base);
+        return Wide.LETTERS_AND_DIGITS.test(c);
+    }
 
     private static IntPredicate anyOf(String chars) { return c -> chars.indexOf(c) >= 0; }
 }

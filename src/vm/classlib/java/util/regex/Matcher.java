@@ -10,17 +10,25 @@ public final class Matcher implements MatchResult {
     CharSequence text;
     int from;
     int previousEnd;
-    int atomicEnd;
-    int lookBehindEnd;
+    int at;
 
-    /** The start and end of each group, or -1. */
-    final int[] bounds;
+    /** What the step that left the latest way back wanted to know on its return. */
+    int note;
 
-    /** Where each group that is being matched began. */
-    final int[] opened;
-    // For each loop: how many rounds it has begun, and where the latest began.
-    final int[] rounds;
-    final int[] roundStarts;
+    /** The pattern's own, and after them the start and end of each group, or -1. */
+    final int[] registers;
+
+    /**
+     * The ways back, newest last. Each has three numbers: a place in the text, a note, and how long
+     * `changes` was.
+     */
+    private Step[] ways = new Step[4];
+    private int[] wayNumbers = new int[3 * ways.length];
+    private int wayCount;
+
+    /** Pairs of a register and the value that it had. */
+    private int[] changes = new int[8];
+    private int changeCount;
     private final Pattern pattern;
     private int to;
     private int searchFrom;
@@ -30,10 +38,7 @@ public final class Matcher implements MatchResult {
 
     Matcher(Pattern pattern, CharSequence text) {
         this.pattern = pattern;
-        bounds = new int[2 * pattern.groupCount + 2];
-        opened = new int[pattern.groupCount + 1];
-        rounds = new int[pattern.loopCount];
-        roundStarts = new int[pattern.loopCount];
+        registers = new int[startOf(pattern.groupCount + 1)];
         reset(text);
     }
 
@@ -57,7 +62,7 @@ public final class Matcher implements MatchResult {
         searchFrom = start;
         previousEnd = start;
         appended = 0;
-        Arrays.fill(bounds, -1);
+        Arrays.fill(registers, -1);
         return this;
     }
 
@@ -89,9 +94,11 @@ public final class Matcher implements MatchResult {
 
     public String group() { return group(0); }
 
-    public int start(int group) { return bounds[2 * checked(group, "No match available")]; }
+    public int start(int group) { return registers[startOf(checked(group, "No match available"))]; }
 
-    public int end(int group) { return bounds[2 * checked(group, "No match available") + 1]; }
+    public int end(int group) {
+        return registers[startOf(checked(group, "No match available")) + 1];
+    }
 
     public String group(int group) { return captured(checked(group, "No match found")); }
 
@@ -103,7 +110,7 @@ public final class Matcher implements MatchResult {
 
     public MatchResult toMatchResult() {
         Matcher copy = new Matcher(pattern, text.toString());
-        System.arraycopy(bounds, 0, copy.bounds, 0, bounds.length);
+        System.arraycopy(registers, 0, copy.registers, 0, registers.length);
         return copy;
     }
 
@@ -153,34 +160,81 @@ public final class Matcher implements MatchResult {
     }
 
     /** The last step of every pattern. */
-    boolean accept(int at) {
-        bounds[1] = at;
-        return !mustReachEnd || at == to;
-    }
+    Step accept() { return !mustReachEnd || at == to ? Step.MATCHED : null; }
 
-    void setGroup(int group, int start, int end) {
-        bounds[2 * group] = start;
-        bounds[2 * group + 1] = end;
-    }
+    /** The register with a group's start. The next one has its end. */
+    int startOf(int group) { return pattern.registerCount + 2 * group; }
 
     String captured(int group) {
-        return bounds[2 * group] < 0
-                ? null
-                : text.subSequence(bounds[2 * group], bounds[2 * group + 1]).toString();
+        int start = registers[startOf(group)];
+        return start < 0 ? null : text.subSequence(start, registers[startOf(group) + 1]).toString();
+    }
+
+    /** Going back undoes it. */
+    void set(int register, int value) {
+        if (registers[register] == value)
+            return;
+        if (changeCount == changes.length)
+            changes = Arrays.copyOf(changes, 2 * changeCount);
+        changes[changeCount++] = register;
+        changes[changeCount++] = registers[register];
+        registers[register] = value;
+    }
+
+    /** Returns `first`. If that fails, `second` is taken from here. */
+    Step prefer(Step first, Step second, int noteForSecond) {
+        if (wayCount == ways.length) {
+            wayNumbers = Arrays.copyOf(wayNumbers, 6 * wayCount);
+            ways = Arrays.copyOf(ways, 2 * wayCount);
+        }
+        wayNumbers[3 * wayCount] = at;
+        wayNumbers[3 * wayCount + 1] = noteForSecond;
+        wayNumbers[3 * wayCount + 2] = changeCount;
+        ways[wayCount++] = second;
+        return first;
+    }
+
+    /** As in the JDK, what a part that has matched alone has captured is never undone. */
+    boolean run(Step first, int start) {
+        int outerWays = wayCount;
+        int outerChanges = changeCount;
+        at = start;
+        for (Step step = first; step != Step.MATCHED;) {
+            step = step.take(this);
+            if (step == null && wayCount == outerWays) {
+                undoChanges(outerChanges);
+                return false;
+            }
+            if (step == null) {
+                step = ways[--wayCount];
+                at = wayNumbers[3 * wayCount];
+                note = wayNumbers[3 * wayCount + 1];
+                undoChanges(wayNumbers[3 * wayCount + 2]);
+            }
+        }
+        wayCount = outerWays;
+        changeCount = outerChanges;
+        return true;
+    }
+
+    private void undoChanges(int count) {
+        for (; changeCount > count; changeCount -= 2)
+            registers[changes[changeCount - 2]] = changes[changeCount - 1];
     }
 
     private boolean search(int first, int last, boolean whole) {
         mustReachEnd = whole;
         hitEnd = false;
-        Arrays.fill(bounds, -1);
-        for (int at = first; at <= last; at++) {
-            if (at > first && at < to && Character.isLowSurrogate(text.charAt(at))
-                    && Character.isHighSurrogate(text.charAt(at - 1)))
+        Arrays.fill(registers, -1);
+        for (int start = first; start <= last; start++) {
+            if (start > first && start < to && Character.isLowSurrogate(text.charAt(start))
+                    && Character.isHighSurrogate(text.charAt(start - 1)))
                 continue;
-            if (pattern.start.matches(this, at)) {
-                bounds[0] = at;
-                previousEnd = bounds[1];
-                searchFrom = Math.max(previousEnd, at + 1);
+            if (run(pattern.start, start)) {
+                registers[startOf(0)] = start;
+                registers[startOf(0) + 1] = at;
+                previousEnd = at;
+                searchFrom = Math.max(at, start + 1);
                 return true;
             }
         }
@@ -188,7 +242,7 @@ public final class Matcher implements MatchResult {
     }
 
     private int checked(int group, String complaint) {
-        if (bounds[0] < 0)
+        if (registers[startOf(0)] < 0)
             throw new IllegalStateException(complaint);
         if (group < 0 || group > groupCount())
             throw new IndexOutOfBoundsException("No group " + group);

@@ -10,11 +10,11 @@ import java.util.function.IntPredicate;
 final class Parser {
     private static final int END = -1;
 
-    /** The letter of each flag, at the position of its bit. LITERAL has none. */
-    private static final String FLAG_LETTERS = "dixm\0su";
+    /** The letter of each flag, at the position of its bit. Two have none. */
+    private static final String FLAG_LETTERS = "dixm\0su\0U";
     final Map<String, Integer> groupNames = new HashMap<>();
     int groupCount;
-    int loopCount;
+    int registerCount;
     private final String regex;
     private int flags;
     private int at;
@@ -56,6 +56,13 @@ final class Parser {
     }
 
     private boolean has(int flag) { return (flags & flag) != 0; }
+
+    private boolean isUnicode() { return has(Pattern.UNICODE_CHARACTER_CLASS); }
+
+    private int newRegisters(int count) {
+        registerCount += count;
+        return registerCount - count;
+    }
 
     private PatternSyntaxException error(String description, int index) {
         return new PatternSyntaxException(description, regex, index);
@@ -135,7 +142,7 @@ final class Parser {
                 skip("?")           ? Term.Greed.LAZY
                         : skip("+") ? Term.Greed.POSSESSIVE
                                     : Term.Greed.GREEDY,
-                loopCount++);
+                newRegisters(2));
     }
 
     private Term atom() {
@@ -180,7 +187,7 @@ final class Parser {
     private IntPredicate range(int low, int high) {
         IntPredicate set = CharClasses.between(low, high);
         return has(Pattern.CASE_INSENSITIVE)
-                ? CharClasses.ignoringCase(set, has(Pattern.UNICODE_CASE))
+                ? CharClasses.ignoringCase(set, has(Pattern.UNICODE_CASE) || isUnicode())
                 : set;
     }
 
@@ -212,7 +219,7 @@ final class Parser {
 
     private Term capture() {
         int number = ++groupCount;
-        return Term.group(number, groupBody(flags));
+        return Term.group(number, newRegisters(1), groupBody(flags));
     }
 
     private Term lookBehind(boolean wanted) {
@@ -221,7 +228,7 @@ final class Parser {
         Term body = groupBody(flags);
         int maxLength = (int) Math.min(reach, Integer.MAX_VALUE);
         reach = reachBefore;
-        return Term.lookBehind(body, maxLength, wanted);
+        return Term.lookBehind(body, maxLength, wanted, newRegisters(1));
     }
 
     private Term groupBody(int flagsAfter) {
@@ -257,11 +264,13 @@ final class Parser {
                 return Term.condition((m, i) -> i == m.previousEnd);
             case 'b':
             case 'B':
-                return Term.condition((m, i) -> CharClasses.atWordBoundary(m, i) == (c == 'b'));
+                IntPredicate word = isUnicode() ? CharClasses.ofEscape('w', true) : null;
+                return Term.condition(
+                        (m, i) -> CharClasses.atWordBoundary(m, i, word) == (c == 'b'));
             case 'R':
                 return Term.choice(List.of(
                         Term.sequence(List.of(oneOf(range('\r', '\r')), oneOf(range('\n', '\n')))),
-                        oneOf(CharClasses.ofEscape('v'))));
+                        oneOf(CharClasses.ofEscape('v', false))));
             case 'k':
                 return Term.backReference(namedGroup(), has(Pattern.CASE_INSENSITIVE));
             default:
@@ -293,10 +302,10 @@ final class Parser {
 
     private IntPredicate escapedSet(int letter) {
         if (letter != 'p' && letter != 'P')
-            return CharClasses.ofEscape(letter);
+            return CharClasses.ofEscape(letter, isUnicode());
         String name =
                 skip("{") ? until('}', "Unclosed character family") : String.valueOf((char) take());
-        IntPredicate set = CharClasses.ofProperty(name);
+        IntPredicate set = Unicode.named(name, has(Pattern.CASE_INSENSITIVE), isUnicode());
         if (set == null)
             throw error("Unknown character property name {" + name + "}", at - 1);
         return letter == 'p' ? set : set.negate();
@@ -335,10 +344,11 @@ final class Parser {
 
     /** A closing bracket that comes first stands for itself. */
     private IntPredicate union() {
-        IntPredicate set = classItem();
-        while (peek() != ']' && !regex.startsWith("&&", at))
-            set = set.or(classItem());
-        return set;
+        List<IntPredicate> items = new ArrayList<>();
+        do {
+            items.add(classItem());
+        } while (peek() != ']' && !regex.startsWith("&&", at));
+        return CharClasses.union(items);
     }
 
     private IntPredicate classItem() {

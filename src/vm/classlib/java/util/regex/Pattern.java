@@ -17,6 +17,8 @@ public final class Pattern implements Serializable {
     public static final int LITERAL = 0x10;
     public static final int DOTALL = 0x20;
     public static final int UNICODE_CASE = 0x40;
+    public static final int UNICODE_CHARACTER_CLASS = 0x100;
+    private static final int CANON_EQ = 0x80;
 
     /**
      * String's methods compile their pattern at every call, so the latest few are kept, by hash.
@@ -24,18 +26,20 @@ public final class Pattern implements Serializable {
     private static final Pattern[] RECENT = new Pattern[16];
     final Step start;
     final int groupCount;
-    final int loopCount;
+    final int registerCount;
     final Map<String, Integer> groupNames;
     private final String regex;
     private final int flags;
 
     private Pattern(String regex, int flags) {
+        if ((flags & CANON_EQ) != 0)
+            throw new UnsupportedOperationException("CANON_EQ");
         Parser parser = new Parser(regex, flags);
         this.regex = regex;
         this.flags = flags;
         start = parser.parse().before(Matcher::accept);
         groupCount = parser.groupCount;
-        loopCount = parser.loopCount;
+        registerCount = parser.registerCount;
         groupNames = parser.groupNames;
     }
 

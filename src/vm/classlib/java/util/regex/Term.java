@@ -1,6 +1,5 @@
 package java.util.regex;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -13,6 +12,11 @@ interface Term {
     /** How a repetition gives back what it has taken. */
     enum Greed { GREEDY, LAZY, POSSESSIVE }
 
+    /** A question about a place in the text. */
+    interface Test {
+        boolean holds(Matcher matcher, int at);
+    }
+
     static Term sequence(List<Term> terms) {
         return terms.size() == 1 ? terms.get(0) : next -> {
             Step step = next;
@@ -24,188 +28,188 @@ interface Term {
 
     static Term choice(List<Term> terms) {
         return terms.size() == 1 ? terms.get(0) : next -> {
-            Step[] options = new Step[terms.size()];
-            Arrays.setAll(options, i -> terms.get(i).before(next));
-            return (m, at) -> {
-                for (Step option : options)
-                    if (option.matches(m, at))
-                        return true;
-                return false;
-            };
+            Step step = terms.get(terms.size() - 1).before(next);
+            for (int i = terms.size() - 2; i >= 0; i--) {
+                Step option = terms.get(i).before(next);
+                Step others = step;
+                step = m -> m.prefer(option, others, 0);
+            }
+            return step;
         };
     }
 
     /** Consumes nothing. */
-    static Term condition(Step test) {
-        return next -> (m, at) -> test.matches(m, at) && next.matches(m, at);
-    }
+    static Term condition(Test test) { return next -> m -> test.holds(m, m.at) ? next : null; }
 
-    static Term group(int number, Term body) {
+    /** The register `opened` holds where the group began, until it ends. */
+    static Term group(int number, int opened, Term body) {
         return next -> {
-            Step inside = body.before((m, at) -> {
-                int oldStart = m.bounds[2 * number];
-                int oldEnd = m.bounds[2 * number + 1];
-                int opened = m.opened[number];
-                m.setGroup(number, opened, at);
-                if (next.matches(m, at))
-                    return true;
-                m.setGroup(number, oldStart, oldEnd);
-                m.opened[number] = opened;
-                return false;
+            Step inside = body.before(m -> {
+                m.set(m.startOf(number), m.registers[opened]);
+                m.set(m.startOf(number) + 1, m.at);
+                return next;
             });
-            return (m, at) -> {
-                int outer = m.opened[number];
-                m.opened[number] = at;
-                boolean matched = inside.matches(m, at);
-                m.opened[number] = outer;
-                return matched;
+            return m -> {
+                m.set(opened, m.at);
+                return inside;
             };
         };
     }
 
     static Term backReference(int number, boolean ignoreCase) {
-        return next -> (m, at) -> {
+        return next -> m -> {
             String wanted = number <= m.groupCount() ? m.captured(number) : null;
-            return wanted != null && (wanted.isEmpty() || m.has(at + wanted.length() - 1))
-                    && wanted.regionMatches(ignoreCase, 0,
-                            m.text.subSequence(at, at + wanted.length()).toString(), 0,
-                            wanted.length())
-                    && next.matches(m, at + wanted.length());
+            if (wanted == null || !wanted.isEmpty() && !m.has(m.at + wanted.length() - 1))
+                return null;
+            String found = m.text.subSequence(m.at, m.at + wanted.length()).toString();
+            m.at += wanted.length();
+            return wanted.regionMatches(ignoreCase, 0, found, 0, wanted.length()) ? next : null;
         };
     }
 
     /** Takes the body's first match, and never comes back for another. */
     static Term atomic(Term body) {
-        Step alone = body.before((m, at) -> {
-            m.atomicEnd = at;
-            return true;
-        });
-        return next -> (m, at) -> alone.matches(m, at) && next.matches(m, m.atomicEnd);
+        Step alone = body.before(Step.MATCHED);
+        return next -> m -> m.run(alone, m.at) ? next : null;
     }
 
     static Term lookAhead(Term body, boolean wanted) {
-        Step alone = body.before((m, at) -> true);
-        return condition((m, at) -> alone.matches(m, at) == wanted);
-    }
-
-    static Term lookBehind(Term body, int maxLength, boolean wanted) {
-        Step alone = body.before((m, at) -> at == m.lookBehindEnd);
+        Step alone = body.before(Step.MATCHED);
         return condition((m, at) -> {
-            int outer = m.lookBehindEnd;
-            boolean found = false;
-            m.lookBehindEnd = at;
-            for (int start = at; !found && start >= Math.max(m.from, at - maxLength); start--)
-                found = alone.matches(m, start);
-            m.lookBehindEnd = outer;
+            boolean found = m.run(alone, at);
+            m.at = at;
             return found == wanted;
         });
     }
 
-    static Term repeat(Term body, int min, int max, Greed greed, int loop) {
-        if (greed == Greed.POSSESSIVE)
-            return atomic(repeat(body, min, max, Greed.GREEDY, loop));
-        if (body instanceof OneOf)
-            return next -> ((OneOf) body).repeated(min, max, greed == Greed.LAZY, next);
-        return next -> new Loop(body, min, max, greed == Greed.LAZY, loop, next)::enter;
+    /** The register `end` holds where the body must end. */
+    static Term lookBehind(Term body, int maxLength, boolean wanted, int end) {
+        Step alone = body.before(m -> m.at == m.registers[end] ? Step.MATCHED : null);
+        return condition((m, at) -> {
+            boolean found = false;
+            m.registers[end] = at;
+            for (int start = at; !found && start >= Math.max(m.from, at - maxLength); start--)
+                found = m.run(alone, start);
+            m.at = at;
+            return found == wanted;
+        });
     }
 
-    /** One code point of a set. Repeating it needs no recursion. */
+    /** It may use two registers, from `register` on. */
+    static Term repeat(Term body, int min, int max, Greed greed, int register) {
+        if (greed == Greed.POSSESSIVE) {
+            Term round = body instanceof OneOf ? body : atomic(body);
+            return atomic(repeat(round, min, max, Greed.GREEDY, register));
+        }
+        if (body instanceof OneOf)
+            return next -> new Run((OneOf) body, min, max, greed == Greed.LAZY, next);
+        return next -> new Loop(body, min, max, greed == Greed.LAZY, register, next);
+    }
+
+    /** One code point of a set. */
     final class OneOf implements Term {
         private final IntPredicate set;
 
         OneOf(IntPredicate set) { this.set = set; }
 
-        public Step before(Step next) {
-            return (m, at) -> {
-                int end = advance(m, at);
-                return end >= 0 && next.matches(m, end);
-            };
+        public Step before(Step next) { return m -> advance(m) ? next : null; }
+
+        boolean advance(Matcher m) {
+            if (!m.has(m.at))
+                return false;
+            int c = Character.codePointAt(m.text, m.at);
+            if (!set.test(c))
+                return false;
+            m.at += Character.charCount(c);
+            return true;
+        }
+    }
+
+    /** The repetition of one code point. It leaves one way back, whose note is its count. */
+    final class Run implements Step {
+        private final OneOf body;
+        private final Step next;
+        private final Step retry;
+        private final int min;
+        private final int max;
+        private final boolean lazy;
+
+        Run(OneOf body, int min, int max, boolean lazy, Step next) {
+            this.body = body;
+            this.next = next;
+            this.retry = lazy ? this::takeOneMore : this::giveOneBack;
+            this.min = min;
+            this.max = max;
+            this.lazy = lazy;
         }
 
-        Step repeated(int min, int max, boolean lazy, Step next) {
-            return lazy ? (m, at)
-                           -> takeFewest(m, at, min, max, next)
-                        : (m, at) -> takeMost(m, at, min, max, next);
-        }
-
-        private int advance(Matcher m, int at) {
-            if (!m.has(at))
-                return -1;
-            int c = Character.codePointAt(m.text, at);
-            return set.test(c) ? at + Character.charCount(c) : -1;
-        }
-
-        private boolean takeFewest(Matcher m, int start, int min, int max, Step next) {
-            for (int count = 0, at = start; at >= 0 && count <= max; count++, at = advance(m, at))
-                if (count >= min && next.matches(m, at))
-                    return true;
-            return false;
-        }
-
-        private boolean takeMost(Matcher m, int start, int min, int max, Step next) {
-            int at = start;
+        public Step take(Matcher m) {
             int count = 0;
-            for (; count < max; count++) {
-                int end = advance(m, at);
-                if (end < 0)
-                    break;
-                at = end;
-            }
-            for (; count >= min; count--) {
-                if (next.matches(m, at))
-                    return true;
-                if (count > 0)
-                    at -= Character.charCount(Character.codePointBefore(m.text, at));
-            }
-            return false;
+            while (count < (lazy ? min : max) && body.advance(m))
+                count++;
+            return count >= min ? proceed(m, count) : null;
+        }
+
+        private Step takeOneMore(Matcher m) {
+            return body.advance(m) ? proceed(m, m.note + 1) : null;
+        }
+
+        private Step giveOneBack(Matcher m) {
+            m.at -= Character.charCount(Character.codePointBefore(m.text, m.at));
+            return proceed(m, m.note - 1);
+        }
+
+        private Step proceed(Matcher m, int count) {
+            return count == (lazy ? max : min) ? next : m.prefer(next, retry, count);
         }
     }
 
     /**
-     * The repetition of anything else. It counts its rounds in the matcher, and stops after one
-     * that took nothing.
+     * The repetition of anything else. Its registers hold the rounds that it has begun, and where
+     * the latest began. It stops after a round that took nothing.
      */
-    final class Loop {
+    final class Loop implements Step {
         private final Step body;
         private final Step next;
+        private final Step round = this::beginRound;
         private final int min;
         private final int max;
         private final boolean lazy;
-        private final int index;
+        private final int rounds;
+        private final int roundStart;
 
-        Loop(Term body, int min, int max, boolean lazy, int index, Step next) {
+        Loop(Term body, int min, int max, boolean lazy, int register, Step next) {
             this.body = body.before(this::endRound);
             this.next = next;
             this.min = min;
             this.max = max;
             this.lazy = lazy;
-            this.index = index;
+            this.rounds = register;
+            this.roundStart = register + 1;
         }
 
-        boolean enter(Matcher m, int at) { return proceed(m, at, 0); }
-
-        private boolean endRound(Matcher m, int at) {
-            return at == m.roundStarts[index] ? next.matches(m, at)
-                                              : proceed(m, at, m.rounds[index]);
+        public Step take(Matcher m) {
+            m.set(rounds, 0);
+            return proceed(m);
         }
 
-        private boolean proceed(Matcher m, int at, int done) {
-            if (done < min)
-                return round(m, at, done);
-            if (lazy)
-                return next.matches(m, at) || done < max && round(m, at, done);
-            return done < max && round(m, at, done) || next.matches(m, at);
+        private Step beginRound(Matcher m) {
+            // Each change is kept for the way back, so a count that decides nothing stands still.
+            if (max != UNBOUNDED || m.registers[rounds] < min)
+                m.set(rounds, m.registers[rounds] + 1);
+            m.set(roundStart, m.at);
+            return body;
         }
 
-        private boolean round(Matcher m, int at, int done) {
-            int outerRounds = m.rounds[index];
-            int outerStart = m.roundStarts[index];
-            m.rounds[index] = done + 1;
-            m.roundStarts[index] = at;
-            boolean matched = body.matches(m, at);
-            m.rounds[index] = outerRounds;
-            m.roundStarts[index] = outerStart;
-            return matched;
+        private Step endRound(Matcher m) {
+            return m.at == m.registers[roundStart] ? next : proceed(m);
+        }
+
+        private Step proceed(Matcher m) {
+            int done = m.registers[rounds];
+            if (done < min || done >= max)
+                return done < min ? round : next;
+            return lazy ? m.prefer(next, round, 0) : m.prefer(round, next, 0);
         }
     }
 }
