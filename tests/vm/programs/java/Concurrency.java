@@ -35,6 +35,7 @@ public class Concurrency extends Show {
         handOver(pool);
         futures(pool);
         stages(pool);
+        slowFunctions(pool);
         pool.shutdown();
         show(pool.awaitTermination(10, TimeUnit.MINUTES), pool.isTerminated());
         refused(() -> pool.submit(() -> 1));
@@ -126,6 +127,28 @@ public class Concurrency extends Show {
         attempt(()
                         -> pool.invokeAny(
                                 List.<Callable<Integer>>of(() -> Integer.parseInt("x"), () -> 2)));
+    }
+
+    /** While one key's value is computed, only a change of that key waits. */
+    static void slowFunctions(ExecutorService pool) throws Exception {
+        ConcurrentHashMap<Integer, String> map = new ConcurrentHashMap<>(Map.of(1, "one"));
+        Callable<Object> others = () -> List.of(map.get(1), map.getOrDefault(2, "absent"),
+                map.containsKey(2), map.merge(3, "+", String::concat), map.size(), map.toString());
+        List<Future<String>> rival = new ArrayList<>();
+        show(map.computeIfAbsent(2, key -> {
+            attempt(() -> pool.submit(others).get(5, TimeUnit.MINUTES));
+            rival.add(pool.submit(() -> map.computeIfAbsent(2, same -> "computed twice")));
+            refused(() -> rival.get(0).get(20, TimeUnit.MILLISECONDS));
+            return "two";
+        }), rival.get(0).get());
+        show(map.compute(2, (key, old) -> {
+            attempt(() -> pool.submit(others).get(5, TimeUnit.MINUTES));
+            return null;
+        }));
+        attempt(() -> map.computeIfAbsent(4, key -> map.computeIfAbsent(4, same -> "inner")));
+        attempt(() -> map.computeIfAbsent(4, key -> "" + 1 / (key - 4)));
+        map.replaceAll((key, value) -> value + key);
+        show(pool.submit(() -> map.putIfAbsent(4, "free again")).get(), map);
     }
 
     static void stages(ExecutorService pool) {

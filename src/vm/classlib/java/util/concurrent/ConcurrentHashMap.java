@@ -10,12 +10,20 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import rtvm.internal.Monitors;
 import rtvm.internal.SnapshotIterator;
 
-/** A HashMap behind one lock, which refuses null. Its iterators walk a snapshot. */
+/**
+ * A HashMap behind one lock, which refuses null. Its iterators walk a snapshot. A function that
+ * computes a value runs without the lock, and holds up only those who would change the same key.
+ */
 public class ConcurrentHashMap<K, V>
         extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
     private final HashMap<K, V> map;
+
+    /** The keys whose values are being computed, and by which thread. */
+    private final HashMap<Object, Thread> reserved = new HashMap<>();
 
     public ConcurrentHashMap() { map = new HashMap<>(); }
 
@@ -50,49 +58,121 @@ public class ConcurrentHashMap<K, V>
     }
 
     public V put(K key, V value) {
+        Objects.requireNonNull(value);
         synchronized (map) {
-            return map.put(Objects.requireNonNull(key), Objects.requireNonNull(value));
+            awaitTurn(key);
+            return map.put(key, value);
         }
     }
 
     public V remove(Object key) {
-        synchronized (map) { return map.remove(Objects.requireNonNull(key)); }
+        synchronized (map) {
+            awaitTurn(key);
+            return map.remove(key);
+        }
     }
 
     public void clear() {
-        synchronized (map) { map.clear(); }
+        for (K key : keySet())
+            remove(key);
     }
 
     public V putIfAbsent(K key, V value) {
-        synchronized (map) { return super.putIfAbsent(key, value); }
+        Objects.requireNonNull(value);
+        synchronized (map) {
+            if (!containsKey(key))
+                awaitTurn(key);
+            return map.putIfAbsent(key, value);
+        }
     }
 
     public boolean remove(Object key, Object value) {
-        synchronized (map) { return super.remove(key, value); }
+        synchronized (map) {
+            awaitTurn(key);
+            return map.remove(key, value);
+        }
     }
 
     public V replace(K key, V value) {
-        synchronized (map) { return super.replace(key, value); }
+        Objects.requireNonNull(value);
+        synchronized (map) {
+            awaitTurn(key);
+            return map.replace(key, value);
+        }
     }
 
     public boolean replace(K key, V expected, V value) {
-        synchronized (map) { return super.replace(key, expected, value); }
+        Objects.requireNonNull(expected);
+        Objects.requireNonNull(value);
+        synchronized (map) {
+            awaitTurn(key);
+            return map.replace(key, expected, value);
+        }
+    }
+
+    public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
+        for (K key : keySet()) {
+            V old = get(key);
+            while (old != null && !replace(key, old, function.apply(key, old)))
+                old = get(key);
+        }
     }
 
     public V computeIfAbsent(K key, Function<? super K, ? extends V> function) {
-        synchronized (map) { return super.computeIfAbsent(key, function); }
+        Objects.requireNonNull(function);
+        V value = get(key);
+        return value != null ? value : update(key, old -> old != null ? old : function.apply(key));
     }
 
     public V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends V> function) {
-        synchronized (map) { return super.computeIfPresent(key, function); }
+        Objects.requireNonNull(function);
+        return update(key, old -> old == null ? null : function.apply(key, old));
     }
 
     public V compute(K key, BiFunction<? super K, ? super V, ? extends V> function) {
-        synchronized (map) { return super.compute(key, function); }
+        return update(key, old -> function.apply(key, old));
     }
 
     public V merge(K key, V value, BiFunction<? super V, ? super V, ? extends V> function) {
-        synchronized (map) { return super.merge(key, value, function); }
+        Objects.requireNonNull(value);
+        Objects.requireNonNull(function);
+        return update(key, old -> old == null ? value : function.apply(old, value));
+    }
+
+    /** Waits, in the lock, until no other thread is computing the key's value. */
+    private void awaitTurn(Object key) {
+        Objects.requireNonNull(key);
+        Thread owner = reserved.isEmpty() ? null : reserved.get(key);
+        if (owner == Thread.currentThread() && !map.containsKey(key))
+            throw new IllegalStateException("Recursive update");
+        if (owner != null && owner != Thread.currentThread())
+            Monitors.awaitUninterruptibly(map, () -> !reserved.containsKey(key));
+    }
+
+    private V update(K key, UnaryOperator<V> function) {
+        V value;
+        boolean isOutermost;
+        synchronized (map) {
+            awaitTurn(key);
+            value = map.get(key);
+            isOutermost = reserved.put(key, Thread.currentThread()) == null;
+        }
+        try {
+            value = function.apply(value);
+            synchronized (map) {
+                if (value == null)
+                    map.remove(key);
+                else
+                    map.put(key, value);
+            }
+            return value;
+        } finally {
+            synchronized (map) {
+                if (isOutermost)
+                    reserved.remove(key);
+                map.notifyAll();
+            }
+        }
     }
 
     public KeySetView<K, V> keySet() { return new KeySetView<>(this, null); }
