@@ -39,13 +39,30 @@ static void give_up(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-/* Ends the line that the caller has begun with the pending exception, and the process. */
-_Noreturn static void exit_with_exception(struct thread *thread)
+/* Ends the line that the caller has begun with the pending exception. */
+static void print_exception(struct thread *thread)
 {
     const char *message = exception_message(thread);
     fprintf(stderr, "%s%s%s\n", display_name_of(exception_class_name(thread)).text,
             *message ? ": " : "", message);
+}
+
+_Noreturn static void exit_with_exception(struct thread *thread)
+{
+    print_exception(thread);
     vm_exit(thread, EXIT_FAILURE);
+}
+
+/* As java.lang.TracePrinter does under a stack trace. */
+static void advise_on_absent_class(const char *name)
+{
+    static const char *const jdk[] = {"java/",    "javax/",   "jdk/",     "sun/",
+                                      "com/sun/", "org/w3c/", "org/xml/", NULL};
+    for (const char *const *prefix = jdk; *prefix; prefix++)
+        if (strncmp(name, *prefix, strlen(*prefix)) == 0)
+            fputs("rtvm has only a small part of the JDK. "
+                  "To time this program on a full JVM: rt-timing run --java -- java ...\n",
+                  stderr);
 }
 
 static struct class_path *open_path(const char *list, bool warns)
@@ -144,7 +161,9 @@ static struct class *load_main_class(struct thread *thread, struct loader *loade
         fprintf(stderr, "Error: Could not find or load main class %s\nCaused by: ", name);
     else
         fprintf(stderr, "Error: LinkageError occurred while loading main class %s\n\t", name);
-    exit_with_exception(thread);
+    print_exception(thread);
+    advise_on_absent_class(exception_message(thread));
+    vm_exit(thread, EXIT_FAILURE);
 }
 
 /* The public main(String[]), whatever it returns. */

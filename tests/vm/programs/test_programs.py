@@ -32,6 +32,28 @@ class Programs(Comparison):
         self.check("-Dsmall=true", modes=[[COLLECT_ALWAYS]])
 
 
+class AbsentClasses(Comparison):
+    BODIES = {
+        "Uses": "new java.sql.Date(0);",
+        "Asks": 'Class.forName("javax.swing.JFrame");',
+        "Calls": '"text".describeConstable();',
+        "Wraps": "try { new java.net.URL(null); } catch (Error e) { throw new Exception(e); }",
+        "Extends extends java.awt.Point": "",
+        "Own": 'Class.forName("my.Own");',
+    }
+
+    def test_only_a_part_of_the_jdk_leads_to_advice(self):
+        source = self.classes / "All.java"
+        source.write_text("".join(
+            f"class {head} {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
+            for head, body in self.BODIES.items()))
+        self.compile(source)
+        for head in self.BODIES:
+            _, status, errors = self.launch([RTVM], head.split()[0])
+            self.assertEqual((status, errors.count("rt-timing run --java")),
+                             (1, head != "Own"), errors)
+
+
 class Examples(Comparison):
     @classmethod
     def setUpClass(cls):

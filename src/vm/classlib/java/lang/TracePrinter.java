@@ -4,6 +4,12 @@ import java.util.Arrays;
 
 /** Lays out a stack trace with its suppressed exceptions and causes. */
 final class TracePrinter {
+    // The launcher has both too, for a main class that cannot be loaded.
+    private static final String[] JDK_PACKAGES = {
+            "java.", "javax.", "jdk.", "sun.", "com.sun.", "org.w3c.", "org.xml."};
+    private static final String ADVICE = "rtvm has only a small part of the JDK. "
+            + "To time this program on a full JVM: rt-timing run --java -- java ...\n";
+
     private final StringBuilder text = new StringBuilder();
     private Throwable[] seen = new Throwable[4];
     private int seenCount;
@@ -13,7 +19,25 @@ final class TracePrinter {
     static String describe(Throwable exception) {
         TracePrinter printer = new TracePrinter();
         printer.printChain(exception, new StackTraceElement[0], "", "");
+        for (int i = 0; i < printer.seenCount; i++)
+            if (namesAbsentPartOfJdk(printer.seen[i]))
+                return printer.text + ADVICE;
         return printer.text.toString();
+    }
+
+    /** A message begins with the class, but that of a method with a quote and its result type. */
+    private static boolean namesAbsentPartOfJdk(Throwable exception) {
+        boolean isAbsence = exception instanceof NoClassDefFoundError
+                || exception instanceof ClassNotFoundException
+                || exception instanceof NoSuchMethodError;
+        String message = isAbsence ? exception.getMessage() : null;
+        if (message == null)
+            return false;
+        String name = message.substring(message.startsWith("'") ? message.indexOf(' ') + 1 : 0);
+        for (String prefix : JDK_PACKAGES)
+            if (name.replace('/', '.').startsWith(prefix))
+                return true;
+        return false;
     }
 
     private void printChain(
