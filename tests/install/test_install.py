@@ -61,6 +61,10 @@ class Installing(Case):
         report = self.dir / "report.json"
         self.succeed(self.prefix / "bin/rt-timing", "run", "-o", report, "--", *rtvm, "Hello")
         self.assertIn('"jit.total"', report.read_text())
+        command = self.prefix / "bin/rt-timing"
+        self.succeed(command, "run", "-o", report, "--", command, "cc", "gcc", "-g", "-xc", "-c",
+                     "-", cwd=self.dir, input="int installed;")
+        self.assertIn('"phase setup"', report.read_text())
 
     def use_pkg_config(self):
         env, program = self.found_in_prefix(), self.dir / "consumer"

@@ -1,1 +1,4 @@
-# The tests of the compiler launcher.
+EXTRA_DIST += tests/tools/cc/test_launcher.py
+if BUILD_COMMAND
+TESTS += tests/tools/cc/test_launcher.py
+endif
