@@ -1,7 +1,7 @@
-EXTRA_DIST += bench/tools/alarms.py bench/tools/merge.py
+EXTRA_DIST += bench/tools/alarms.py bench/tools/cc.py bench/tools/merge.py
 
 if BUILD_COMMAND
-BENCHMARKS += bench-merge bench-alarms
+BENCHMARKS += bench-merge bench-alarms bench-cc
 EXTRA_PROGRAMS += bench/tools/workload
 bench_tools_workload_SOURCES = bench/tools/workload.c
 bench_tools_workload_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
@@ -13,4 +13,7 @@ bench-merge: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
 
 bench-alarms: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
 	@$(PYTHON) $(srcdir)/bench/tools/alarms.py $^
+
+bench-cc: rt-timing$(EXEEXT)
+	@./rt-timing run -o /dev/null -- $(PYTHON) $(srcdir)/bench/tools/cc.py $^
 endif
