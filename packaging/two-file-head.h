@@ -14,6 +14,7 @@
 #pragma GCC optimize("Os")
 #if __GNUC__ >= 12
 #pragma GCC optimize("Oz", "no-plt", "no-jump-tables", "no-move-loop-invariants")
+#pragma GCC optimize("no-caller-saves", "no-tree-dominator-opts")
 #endif
 
 /* Unwind tables would be a fifth of the size, so only debuggers get them, unless -fexceptions asks.

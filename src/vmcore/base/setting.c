@@ -109,7 +109,7 @@ int rtt_parse_signal(const char *text)
     text += strspn(text, setting_blanks);
     const char *name = setting_after(text, "sig") ? text + strlen("sig") : text;
     int number = setting_small_number(text), first, last;
-    for (const struct rtt_signal_name *known = rtt_signal_names; known->name; known++)
+    for (const struct rtt_signal_name *known = rtt_signal_names; known->number; known++)
         if (number == known->number || setting_is(name, known->name))
             return known->number;
     rtt_realtime_signals(&first, &last);

@@ -319,9 +319,9 @@ int rtt_count_threads(void);
 
 /* ---- The signal that asks for a report ---- */
 
-/* Those that can serve, in lower case and without "sig". The last name is NULL. */
+/* Those that can serve, in lower case and without "sig". The last number is 0. */
 extern const struct rtt_signal_name {
-    const char *name;
+    char name[8];
     int number;
 } rtt_signal_names[];
 

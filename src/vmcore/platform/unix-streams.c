@@ -233,7 +233,7 @@ const struct rtt_signal_name rtt_signal_names[] = {
 #ifdef SIGPWR
     {"pwr", SIGPWR},
 #endif
-    {NULL, 0},
+    {"", 0},
 };
 
 void rtt_realtime_signals(int *first, int *last)

@@ -3,53 +3,77 @@
 #include "base/cell.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum problem_detail { DETAIL_NONE, DETAIL_NUMBER, DETAIL_TIMER, DETAIL_ERRNO };
 
+/* The two share one pointer, which with its relocation takes as much room as a message. */
+#define PROBLEM_TEXTS(kind, message) kind "\0" message
+
 static const struct {
-    const char *kind, *message;
+    const char *kind;
     enum problem_detail detail;
 } problem_texts[RTT_PROBLEM_KINDS] = {
-    [RTT_BAD_INDEX] = {"bad-index", "bad index, which no timer has", DETAIL_NUMBER},
-    [RTT_BAD_COUNTER] = {"bad-counter", "bad index for that kind of counter", DETAIL_NUMBER},
-    [RTT_BAD_ARGUMENT] = {"bad-argument", "a probe got a null or negative argument", DETAIL_NONE},
-    [RTT_BAD_INTERVAL] = {"negative-interval", "negative or impossible interval", DETAIL_TIMER},
-    [RTT_STRAY_POP] = {"stray-pop", "pop of a zone that is not open", DETAIL_TIMER},
-    [RTT_MISMATCHED_POP] = {"mismatched-pop", "pop of a zone that is not the innermost",
-                            DETAIL_TIMER},
-    [RTT_NO_ZONE] = {"no-zone", "next, text or subject with no zone open", DETAIL_NONE},
-    [RTT_TOO_DEEP] = {"too-deep", "zone past the stack's depth limit, not timed", DETAIL_TIMER},
-    [RTT_STRAY_STOP] = {"stray-stop", "stop without a start", DETAIL_TIMER},
-    [RTT_DOUBLE_START] = {"double-start", "start of a stopwatch that is running", DETAIL_TIMER},
-    [RTT_TOO_MANY_STOPWATCHES] = {"too-many-stopwatches", "stopwatch past the limit, not timed",
-                                  DETAIL_TIMER},
-    [RTT_TOO_MUCH_TEXT] = {"too-much-text", "text or subject past the limit, left out",
-                           DETAIL_TIMER},
-    [RTT_FIBER_IN_USE] = {"fiber-in-use", "switch to, or free of, a fiber that another thread runs",
+    [RTT_BAD_INDEX] = {PROBLEM_TEXTS("bad-index", "bad index, which no timer has"), DETAIL_NUMBER},
+    [RTT_BAD_COUNTER] = {PROBLEM_TEXTS("bad-counter", "bad index for that kind of counter"),
+                         DETAIL_NUMBER},
+    [RTT_BAD_ARGUMENT] = {PROBLEM_TEXTS("bad-argument", "a probe got a null or negative argument"),
                           DETAIL_NONE},
-    [RTT_PHASE_OVERLAP] = {"phase-overlap", "phases overlap: one began inside another",
+    [RTT_BAD_INTERVAL] = {PROBLEM_TEXTS("negative-interval", "negative or impossible interval"),
+                          DETAIL_TIMER},
+    [RTT_STRAY_POP] = {PROBLEM_TEXTS("stray-pop", "pop of a zone that is not open"), DETAIL_TIMER},
+    [RTT_MISMATCHED_POP] = {PROBLEM_TEXTS("mismatched-pop",
+                                          "pop of a zone that is not the innermost"),
+                            DETAIL_TIMER},
+    [RTT_NO_ZONE] = {PROBLEM_TEXTS("no-zone", "next, text or subject with no zone open"),
+                     DETAIL_NONE},
+    [RTT_TOO_DEEP] = {PROBLEM_TEXTS("too-deep", "zone past the stack's depth limit, not timed"),
+                      DETAIL_TIMER},
+    [RTT_STRAY_STOP] = {PROBLEM_TEXTS("stray-stop", "stop without a start"), DETAIL_TIMER},
+    [RTT_DOUBLE_START] = {PROBLEM_TEXTS("double-start", "start of a stopwatch that is running"),
+                          DETAIL_TIMER},
+    [RTT_TOO_MANY_STOPWATCHES] = {PROBLEM_TEXTS("too-many-stopwatches",
+                                                "stopwatch past the limit, not timed"),
+                                  DETAIL_TIMER},
+    [RTT_TOO_MUCH_TEXT] = {PROBLEM_TEXTS("too-much-text",
+                                         "text or subject past the limit, left out"),
                            DETAIL_TIMER},
-    [RTT_PROBE_DROPPED] = {"probe-dropped", "probe dropped: it interrupted another on its thread",
+    [RTT_FIBER_IN_USE] = {PROBLEM_TEXTS("fiber-in-use",
+                                        "switch to, or free of, a fiber that another thread runs"),
+                          DETAIL_NONE},
+    [RTT_PHASE_OVERLAP] = {PROBLEM_TEXTS("phase-overlap",
+                                         "phases overlap: one began inside another"),
+                           DETAIL_TIMER},
+    [RTT_PROBE_DROPPED] = {PROBLEM_TEXTS("probe-dropped",
+                                         "probe dropped: it interrupted another on its thread"),
                            DETAIL_NONE},
-    [RTT_NO_MEMORY] = {"no-memory", "out of memory: a probe was not recorded", DETAIL_NONE},
-    [RTT_CLOCK_FAILED] = {"clock-failed", "the clock failed, and time stood still", DETAIL_NONE},
-    [RTT_STRAY_SCOPE] = {"stray-scope",
-                         "end of a scope whose zone is not open here, as after a goto past "
-                         "RT_TIMING_ZONE, or in a coroutine with no fiber",
+    [RTT_NO_MEMORY] = {PROBLEM_TEXTS("no-memory", "out of memory: a probe was not recorded"),
+                       DETAIL_NONE},
+    [RTT_CLOCK_FAILED] = {PROBLEM_TEXTS("clock-failed", "the clock failed, and time stood still"),
+                          DETAIL_NONE},
+    [RTT_STRAY_SCOPE] = {PROBLEM_TEXTS(
+                             "stray-scope",
+                             "end of a scope whose zone is not open here, as after a goto past "
+                             "RT_TIMING_ZONE, or in a coroutine with no fiber"),
                          DETAIL_NONE},
-    [RTT_SCOPE_OUT_OF_TURN] = {"scope-out-of-turn",
-                               "a zone ended out of turn, in a coroutine with no fiber",
+    [RTT_SCOPE_OUT_OF_TURN] = {PROBLEM_TEXTS(
+                                   "scope-out-of-turn",
+                                   "a zone ended out of turn, in a coroutine with no fiber"),
                                DETAIL_TIMER},
-    [RTT_CLOCK_WENT_BACK] = {"clock-stepped-back",
-                             "the clock stepped back, and timing went on from there", DETAIL_NONE},
-    [RTT_THREAD_END_MISSED] = {"thread-end-missed",
-                               "a thread ended unseen, so its time after its last probe is missing",
-                               DETAIL_NONE},
-    [RTT_CALLBACKS_SKIPPED] = {"callbacks-skipped",
-                               "the on_snapshot callbacks were in use, so their figures may be old",
-                               DETAIL_NONE},
-    [RTT_WRITE_FAILED] = {"write-failed", "a report could not be written", DETAIL_ERRNO},
-    [RTT_NOT_BUILT] = {"not-built", "a probe that this build lacks", DETAIL_NONE},
+    [RTT_CLOCK_WENT_BACK] = {PROBLEM_TEXTS("clock-stepped-back",
+                                           "the clock stepped back, and timing went on from there"),
+                             DETAIL_NONE},
+    [RTT_THREAD_END_MISSED] =
+        {PROBLEM_TEXTS("thread-end-missed",
+                       "a thread ended unseen, so its time after its last probe is missing"),
+         DETAIL_NONE},
+    [RTT_CALLBACKS_SKIPPED] =
+        {PROBLEM_TEXTS("callbacks-skipped",
+                       "the on_snapshot callbacks were in use, so their figures may be old"),
+         DETAIL_NONE},
+    [RTT_WRITE_FAILED] = {PROBLEM_TEXTS("write-failed", "a report could not be written"),
+                          DETAIL_ERRNO},
+    [RTT_NOT_BUILT] = {PROBLEM_TEXTS("not-built", "a probe that this build lacks"), DETAIL_NONE},
 };
 
 static struct {
@@ -63,7 +87,7 @@ static atomic_bool problem_strict;
 
 static void problem_describe(enum rtt_problem_kind kind, int detail, char *text, size_t size)
 {
-    const char *message = problem_texts[kind].message, *name = NULL;
+    const char *message = strchr(problem_texts[kind].kind, '\0') + 1, *name = NULL;
     if (problem_texts[kind].detail == DETAIL_TIMER)
         name = rt_timing_timer_name(detail);
     else if (problem_texts[kind].detail == DETAIL_ERRNO)
