@@ -29,24 +29,29 @@ AC_DEFUN([RT_TRY_PROFILER], [
 
 AC_DEFUN([RT_CHECK_TRACY], [
   AS_IF([test "$enable_shared" = no], [RT_MISSING([shared libraries])])
-  AC_SUBST([TRACY_CPPFLAGS], ["-DTRACY_ENABLE -idirafter ${TRACY_PREFIX:-/usr}/include/tracy"])
+  dnl The headers have one more folder above them in 0.13 than in 0.11.
+  rt_include=${TRACY_PREFIX:-/usr}/include
+  AC_SUBST([TRACY_CPPFLAGS], ["-DTRACY_ENABLE -idirafter $rt_include/tracy -idirafter $rt_include"])
   AC_SUBST([TRACY_LIBS],
     ["${TRACY_PREFIX:+-L$TRACY_PREFIX/lib -Wl,-rpath,$TRACY_PREFIX/lib }-lTracyClient"])
   RT_TRY_PROFILER([tracy/TracyC.h], [___tracy_alloc_srcloc_name(0, "", 0, "", 0, "", 0, 0)],
     [$TRACY_CPPFLAGS], [$TRACY_LIBS], [Tracy 0.11 or later; set TRACY_PREFIX],
-    [RT_CHECK_TRACY_IS_QUIET])
+    [RT_CHECK_TRACY_CLIENT])
 ])
 
 # A client must lack the broadcast and the crash handler, or reach them through symbols that our
-# module can replace.
-AC_DEFUN([RT_CHECK_TRACY_IS_QUIET], [
+# module can replace. From 0.14, its header must be told if it was built on demand, since a zone's
+# context is then longer. Such a client has its settings in the name of a function.
+AC_DEFUN([RT_CHECK_TRACY_CLIENT], [
   rt_client=`$CC $CPPFLAGS $LDFLAGS -o conftest conftest.c $LIBS -Wl,-t | grep 'TracyClient\.so'`
   AS_IF([test ! -f "$rt_client"],
       [RT_MISSING([Tracy's client as a shared library])],
     [grep -qF 255.255.255.255 "$rt_client" && ! $OBJDUMP -R "$rt_client" | grep -q UdpBroadcast4Open],
       [RT_MISSING([a Tracy client built with TRACY_NO_BROADCAST])],
     [$OBJDUMP -R "$rt_client" | grep -q ' sigaction' && ! $OBJDUMP -R "$rt_client" | grep -q InstallCrashHandler],
-      [RT_MISSING([a Tracy client built with TRACY_NO_CRASH_HANDLER])])
+      [RT_MISSING([a Tracy client built with TRACY_NO_CRASH_HANDLER])],
+    [$OBJDUMP -T "$rt_client" | grep -q 'GetProfiler_CFG.*_OD1'],
+      [TRACY_CPPFLAGS="$TRACY_CPPFLAGS -DTRACY_ON_DEMAND"])
 ])
 
 AC_DEFUN([RT_CHECK_ITT], [

@@ -46,9 +46,32 @@ void destroy_client(void *profiler)
         destructor(profiler);
 }
 
+/* A zone's context at its longest. Only a client of 0.14 or later that was built on demand has the
+ * last field, and drops the end of a zone that began under another viewer. */
+union context {
+    TracyCZoneCtx tracy;
+    struct {
+        uint32_t id;
+        int32_t active;
+        uint64_t connection; /* counts the viewers so far */
+    } fields;
+};
+
+_Static_assert(sizeof(TracyCZoneCtx) <= sizeof((union context){0}.fields),
+               "this Tracy's context has a field that a token does not keep");
+
+/* The upper half is 0 for a zone that was not sent. */
+static uint64_t token_of(TracyCZoneCtx sent)
+{
+    union context context = {.fields = {0}};
+    memcpy(&context, &sent, sizeof sent);
+    return sent.active ? (context.fields.connection + 1) << 32 | sent.id : 0;
+}
+
 static TracyCZoneCtx context_of(uint64_t token)
 {
-    return (TracyCZoneCtx){.id = (uint32_t)token, .active = token >> 32 && !client_gone};
+    uint32_t upper = token >> 32;
+    return (union context){.fields = {(uint32_t)token, upper && !client_gone, upper - 1}}.tracy;
 }
 
 static uint64_t begin_zone(void *data, const rt_timing_zone_info *zone)
@@ -63,8 +86,7 @@ static uint64_t begin_zone(void *data, const rt_timing_zone_info *zone)
     uint64_t source = ___tracy_alloc_srcloc_name(
         where ? where->line : 0, file, strnlen(file, RT_TIMING_MAX_NAME), function,
         strnlen(function, RT_TIMING_MAX_NAME), zone->name, strlen(zone->name), zone->colour);
-    TracyCZoneCtx context = ___tracy_emit_zone_begin_alloc(source, 1);
-    return (uint64_t)(context.active != 0) << 32 | context.id;
+    return token_of(___tracy_emit_zone_begin_alloc(source, 1));
 }
 
 static void end_zone(void *data, int index, uint64_t token)

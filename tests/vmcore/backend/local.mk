@@ -3,7 +3,8 @@ tests_vmcore_backend_host_LDADD = librt-timing.la
 TESTS += tests/vmcore/backend/test_builtin.py
 EXTRA_DIST += tests/vmcore/backend/scene.py tests/vmcore/backend/test_builtin.py \
 	tests/vmcore/backend/test_tracy.py tests/vmcore/backend/test_itt.py \
-	tests/vmcore/backend/test_nvtx.py tests/vmcore/backend/test_usdt.py
+	tests/vmcore/backend/test_nvtx.py tests/vmcore/backend/test_usdt.py \
+	tests/vmcore/backend/on-demand/TracyC.h tests/vmcore/backend/on-demand/client.c
 
 # Without -rpath, libtool makes no shared object of a library that is not installed.
 TEST_TOOL_LDFLAGS = -module -avoid-version -shared -rpath $(abs_builddir)

@@ -1,12 +1,14 @@
 """The Tracy back end, through Tracy's client and its protocol, on loopback."""
 
 import os
+import shlex
+import shutil
 import subprocess
 import time
 import unittest
 from pathlib import Path
 
-from harness import HANG_SECONDS
+from harness import BUILD, HANG_SECONDS, SOURCE
 from scene import FOLDER, HOST, SceneCase
 
 LOOPBACK = "0100007F"  # as /proc/net/tcp writes it
@@ -92,6 +94,30 @@ class Tracy(SceneCase):
 
     def test_the_host_can_fork_and_can_probe_after_the_client_has_gone(self):
         self.assertEqual(self.play("tracy", FORK_AND_PROBE_AT_EXIT="1"), ["done"])
+
+
+@unittest.skipIf(BUILD == SOURCE, "configure refuses a second build of a tree that holds one")
+class OnDemand(SceneCase):
+    """A stand-in for Tracy 0.14 built on demand, of which there is no package."""
+
+    def build_module(self):
+        source = SOURCE / "tests/vmcore/backend/on-demand"
+        for folder in "include/tracy", "lib":
+            (self.dir / folder).mkdir(parents=True)
+        shutil.copy(source / "TracyC.h", self.dir / "include/tracy")
+        self.succeed(*shlex.split(os.environ["CC"]), "-shared", "-fPIC", source / "client.c", "-o",
+                     self.dir / "lib/libTracyClient.so")
+        self.succeed(SOURCE / "configure", "--enable-tracy", f"TRACY_PREFIX={self.dir}",
+                     "--disable-rtvm", "--disable-tests", "--disable-dependency-tracking",
+                     cwd=self.dir)
+        self.succeed("make", "rt-timing-tracy.la", cwd=self.dir, env={"MAKEFLAGS": ""})
+        return self.dir / ".libs/rt-timing-tracy.so"
+
+    def test_a_zone_ends_only_for_the_viewer_that_saw_it_begin(self):
+        lines = self.play("tracy", LD_PRELOAD=str(self.build_module()))
+        self.assertEqual(lines, [
+            "begin 1", "text 1 method 7", "begin 2", "another viewer",
+            *(f"{event} {zone}" for zone in range(3, 7) for event in ("begin", "end")), "done"])
 
 
 if __name__ == "__main__":
