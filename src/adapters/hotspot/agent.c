@@ -1,7 +1,10 @@
 /* The JVMTI agent. It asks only for events that cost the JVM nothing in between: those of threads
  * and of GC pauses. Everything else is read when a report is taken. */
 #include "counters.h"
+#include "jvm.h"
+#include "redirect.h"
 #include "rows.h"
+#include "stalls.h"
 #include "threads.h"
 
 #include <rt-timing.h>
@@ -9,15 +12,17 @@
 #include <errno.h>
 #include <jvmti.h>
 #include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { STATUS_OUT_OF_MEMORY = 3 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool is_loaded;
-static bool has_counters;
+static pid_t jvm_id;
 static bool is_running; /* from the JVM's initialisation to its death; under the lock */
-static bool prints_table;
+static atomic_bool prints_table;
 static int64_t pause_start_ns; /* the VM thread's */
 
 static void locked(void (*action)(void))
@@ -30,7 +35,8 @@ static void locked(void (*action)(void))
 static void feed_rows(void)
 {
     threads_feed_rows();
-    if (is_running && has_counters)
+    stalls_feed_rows();
+    if (is_running)
         counters_feed_rows();
 }
 
@@ -38,32 +44,6 @@ static void before_snapshot(void *data)
 {
     (void)data;
     locked(feed_rows);
-}
-
-static void *poll_threads(void *data)
-{
-    pthread_setname_np(pthread_self(), "rt-timing agent");
-    for (;;) {
-        nanosleep(&(struct timespec){.tv_nsec = THREADS_POLL_MS * 1000000L}, NULL);
-        locked(threads_poll);
-    }
-    return data;
-}
-
-/* The JVM's signals must not be delivered to a thread that it does not know. */
-static void start_polling(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, poll_threads, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
-        fprintf(stderr, "rt-timing: compiler threads that end early will be missed: %s\n",
-                strerror(error));
-    else
-        pthread_detach(thread);
 }
 
 static void begin_running(void)
@@ -77,31 +57,49 @@ static void end_running(void)
     is_running = false;
 }
 
+/* The JVM tells of its death, but not when it runs out of memory or native code calls exit. */
+static void finish(void)
+{
+    if (getpid() != jvm_id)
+        return;
+    locked(end_running);
+    if (atomic_exchange(&prints_table, false))
+        rt_timing_report(stderr, "table");
+}
+
+/* -XX:+ExitOnOutOfMemoryError leaves this way. So does a crash, with another status, and then it is
+ * not safe to report. */
+static void leave_at_once(int status)
+{
+    if (status == STATUS_OUT_OF_MEMORY) {
+        finish();
+        rt_timing_output_finish();
+    }
+    _exit(status);
+}
+
 static void JNICALL on_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti, (void)jni, (void)thread;
     locked(begin_running);
-    start_polling();
 }
 
 static void JNICALL on_death(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     (void)jvmti, (void)jni;
-    locked(end_running);
-    if (prints_table)
-        rt_timing_report(stderr, "table");
+    finish();
 }
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti, (void)jni, (void)thread;
-    locked(threads_note_start);
+    threads_note_start();
 }
 
 static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti, (void)jni, (void)thread;
-    locked(threads_note_end);
+    threads_note_end();
 }
 
 static void JNICALL on_pause_start(jvmtiEnv *jvmti)
@@ -152,24 +150,48 @@ static void choose_output(const char *path)
         fprintf(stderr, "rt-timing: cannot write the report to %s: %s\n", path, strerror(errno));
 }
 
-/* Whatever goes wrong, the JVM still starts. */
+/* When JDK 21 or later gives out an environment, it starts to keep JVMTI's account of each switch
+ * of virtual threads, at up to as much again as the switch costs. The agent follows only their
+ * carriers, so it asks while the option for virtual threads reads as off. No other thread exists
+ * yet, and an agent that does want the account switches it on by asking in turn. */
+static jvmtiEnv *open_environment(JavaVM *vm)
+{
+    bool absent = false, *option = jvm_switch("VMContinuations");
+    option = option ? option : &absent;
+    bool chosen = *option;
+    *option = false;
+    jvmtiEnv *jvmti;
+    jint result = (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2);
+    *option = chosen;
+    return result == JNI_OK ? jvmti : NULL;
+}
+
+static bool start(JavaVM *vm)
+{
+    void *jvm = jvm_locate((const void *)(*vm)->GetEnv);
+    if (!jvm || !counters_locate() || !threads_start(jvm))
+        return false;
+    jvmtiEnv *jvmti = open_environment(vm);
+    if (!jvmti || !subscribe(jvmti))
+        return false;
+    stalls_start(jvm);
+    jvm_id = getpid();
+    redirect(jvm, "_exit", (void (*)(void))leave_at_once);
+    atexit(finish);
+    locked(rows_start);
+    if (rt_timing_on_snapshot(before_snapshot, NULL) != 0)
+        fprintf(stderr, "rt-timing: the agent cannot feed reports: %s\n", strerror(errno));
+    return true;
+}
+
+/* Whatever goes wrong, the JVM still starts. It may name the agent twice, as on the command line
+ * and in JAVA_TOOL_OPTIONS, and by two paths. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
 {
     (void)reserved;
     choose_output(options);
-    if (is_loaded) /* named both on the command line and in JAVA_TOOL_OPTIONS */
-        return JNI_OK;
-    is_loaded = true;
-
-    jvmtiEnv *jvmti;
-    if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK || !subscribe(jvmti)) {
-        fputs("rt-timing: this JVM lacks the JVMTI events that the agent needs\n", stderr);
-        return JNI_OK;
-    }
-    has_counters = counters_locate((const void *)(*vm)->GetEnv);
-    locked(threads_note_main);
-    locked(rows_start);
-    if (rt_timing_on_snapshot(before_snapshot, NULL) != 0)
-        fprintf(stderr, "rt-timing: the agent cannot feed reports: %s\n", strerror(errno));
+    if (!rows_exist() && !start(vm))
+        fputs("rt-timing: the agent does nothing, as this JVM is not HotSpot 17 or later\n",
+              stderr);
     return JNI_OK;
 }

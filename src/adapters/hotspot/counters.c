@@ -1,10 +1,10 @@
-/* HotSpot describes its own variables to debuggers, in the exported table gHotSpotVMStructs. That
- * leads to the counters with no call into Java, and also when their file is switched off. */
+/* The JVM's variables lead to the counters with no call into Java, and also when their file is
+ * switched off. */
 #include "counters.h"
 
+#include "jvm.h"
 #include "rows.h"
 
-#include <dlfcn.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -48,49 +48,10 @@ static const struct source {
 /* The JVM's variables that hold the bounds of the counters' memory. */
 static const char *const *memory_start, *const *memory_end;
 
-static uint64_t layout(void *jvm, const char *name)
+bool counters_locate(void)
 {
-    const uint64_t *value = dlsym(jvm, name);
-    return value ? *value : UINT64_MAX;
-}
-
-static const void *pointer_at(const char *row, uint64_t offset)
-{
-    const void *pointer;
-    memcpy(&pointer, row + offset, sizeof pointer);
-    return pointer;
-}
-
-/* The address of one of the JVM's static variables, or NULL. */
-static const void *find_variable(void *jvm, const char *type, const char *field)
-{
-    const char *const *table = dlsym(jvm, "gHotSpotVMStructs");
-    uint64_t type_at = layout(jvm, "gHotSpotVMStructEntryTypeNameOffset");
-    uint64_t field_at = layout(jvm, "gHotSpotVMStructEntryFieldNameOffset");
-    uint64_t address_at = layout(jvm, "gHotSpotVMStructEntryAddressOffset");
-    uint64_t stride = layout(jvm, "gHotSpotVMStructEntryArrayStride");
-    if (!table || !*table || stride == UINT64_MAX || type_at >= stride || field_at >= stride ||
-        address_at >= stride)
-        return NULL;
-
-    for (const char *row = *table; pointer_at(row, type_at); row += stride) {
-        if (strcmp(pointer_at(row, type_at), type) == 0 &&
-            strcmp(pointer_at(row, field_at), field) == 0)
-            return pointer_at(row, address_at);
-    }
-    return NULL;
-}
-
-bool counters_locate(const void *jvm_code)
-{
-    Dl_info module;
-    void *jvm =
-        dladdr(jvm_code, &module) ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!jvm)
-        return false;
-    memory_start = find_variable(jvm, "PerfMemory", "_start");
-    memory_end = find_variable(jvm, "PerfMemory", "_end");
-    dlclose(jvm);
+    memory_start = jvm_variable("PerfMemory", "_start");
+    memory_end = jvm_variable("PerfMemory", "_end");
     return memory_start && memory_end;
 }
 

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* `jvm_code` is any address in the JVM's library. False if that is not HotSpot. */
-bool counters_locate(const void *jvm_code);
+/* False if the JVM is not HotSpot. */
+bool counters_locate(void);
 
 /* Feeds the rows of the counters that this JVM has: none under -XX:-UsePerfData. Call it only
  * between the JVM's initialisation and its death, holding the agent's lock. */

@@ -2,7 +2,7 @@
 
 #include <rt-timing.h>
 
-#include <stdbool.h>
+#include <string.h>
 
 struct definition {
     const char *name;
@@ -32,6 +32,12 @@ static unsigned roles_of(enum row row)
     return row == ROW_PAUSES ? RT_TIMING_ROLE_GC_PAUSE : 0;
 }
 
+/* Each instant of the process's CPU time is in one such row. */
+static bool is_cpu_leaf(enum row row)
+{
+    return row < ROW_PROCESS && row_total(row) != ROW_PROCESS;
+}
+
 /* Negative when memory runs out; the next call tries again. */
 static int timer_of(enum row row)
 {
@@ -42,7 +48,19 @@ static int timer_of(enum row row)
     fed[row].timer = rt_timing_timer_under(definition->name, definition->label, total);
     if (fed[row].timer > 0 && roles_of(row))
         rt_timing_timer_role(fed[row].timer, roles_of(row));
+    if (fed[row].timer > 0 && is_cpu_leaf(row))
+        rt_timing_timer_options(fed[row].timer, RT_TIMING_ADDS_TO_SELF);
     return fed[row].timer;
+}
+
+bool rows_exist(void)
+{
+    const char *name;
+    for (int timer = RT_TIMING_N; (name = rt_timing_timer_name(timer)); timer++) {
+        if (strcmp(name, definitions[ROW_PROCESS].name) == 0)
+            return true;
+    }
+    return false;
 }
 
 void rows_start(void)
@@ -64,7 +82,7 @@ void row_set(enum row row, int64_t ns, int64_t count)
     if (timer < 0)
         return;
     bool is_cpu = row < (int)CPU_ROW_COUNT;
-    int64_t time = advance(&fed[row].ns, ns);
+    int64_t time = ns < 0 ? RT_TIMING_UNKNOWN : advance(&fed[row].ns, ns);
     rt_timing_add(timer, is_cpu ? time : RT_TIMING_UNKNOWN, is_cpu ? RT_TIMING_UNKNOWN : time,
                   count < 0 ? RT_TIMING_UNKNOWN : advance(&fed[row].count, count));
 }

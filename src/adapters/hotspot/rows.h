@@ -3,6 +3,7 @@
 #ifndef HOTSPOT_ROWS_H
 #define HOTSPOT_ROWS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* X(constant, name after "hotspot.", label, total). The CPU rows come first: they divide the
@@ -40,6 +41,8 @@
     X(BOOT_FILES, "boot.files", "boot loader: read and parse class files", NONE) \
     X(BOOT_ARCHIVE, "boot.archive", "classes from the shared archive", NONE) \
     X(PAUSES, "pauses", "GC pauses", NONE) \
+    X(STALLS, "stalls", "waiting for ZGC: allocation stalls and System.gc()", NONE) \
+    X(STALLS_UNCOUNTED, "stalls_uncounted", "waiting for the collector outside its pauses: not counted", NONE) \
     X(SAFEPOINT_SYNC, "safepoint.sync", "safepoints: stopping the threads", SAFEPOINT_TOTAL) \
     X(SAFEPOINT_STOPPED, "safepoint.stopped", "safepoints: all stopped", SAFEPOINT_TOTAL) \
     X(SAFEPOINT_TOTAL, "safepoint.total", "total in safepoints", NONE)
@@ -49,13 +52,16 @@
 enum row { ROW_NONE = -1, HOTSPOT_ROWS(HOTSPOT_ROW_ENUM) ROW_COUNT };
 enum { CPU_ROW_COUNT = ROW_PROCESS + 1 };
 
+/* Whether an agent, this one or a copy at another path, has started the rows. */
+bool rows_exist(void);
+
 /* Makes the row of the whole process, so that its group comes first. That starts the library, and
  * with it the periodic reports. */
 void rows_start(void);
 
 enum row row_total(enum row row);
 
-/* Brings a row up to a time and a count since the JVM's start; a negative count is not known. The
+/* Brings a row up to a time and a count since the JVM's start; a negative one is not known. The
  * caller holds the agent's lock. */
 void row_set(enum row row, int64_t ns, int64_t count);
 

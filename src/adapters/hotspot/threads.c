@@ -1,30 +1,31 @@
-/* Java threads announce themselves through JVMTI. The JVM's own threads do not, and are known by
- * the names that it gives them in the kernel. Each thread's clock is credited to its row as far as
- * it has been read, so what a thread has spent stays when it ends. */
+/* A thread is followed from when the JVM makes it, or it attaches itself, until it ends. Java
+ * threads announce themselves through JVMTI. The JVM's own do not, and are known by the names that
+ * it gives them in the kernel. A thread's clock is credited to its row at each report, and by the
+ * thread itself as it ends. */
 #include "threads.h"
 
+#include "redirect.h"
 #include "rows.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* A new thread bears its creator's name until it has set its own. */
 enum { SIGHTINGS_TO_TRUST_NAME = 3 };
 enum { KERNEL_NAME_SIZE = 16 };
 
+enum kind { HIDDEN, JAVA, DETACHED };
+
 struct thread {
-    pid_t id;
+    struct thread *next, **link; /* `link` points at the pointer to this one */
+    pthread_t handle;
+    void *(*routine)(void *); /* NULL if the JVM did not make the thread */
+    void *argument;
+    enum kind kind;
+    bool is_main;
     enum row row;
-    bool is_java;  /* between its JVMTI start and end */
-    bool is_alive; /* as of the current poll */
     int sightings;
     int64_t credited_ns;
 };
@@ -51,12 +52,17 @@ static const struct role {
     {"ZDirector", ROW_GC_SERVICE},
     {"ZStat", ROW_GC_SERVICE},
     {"ZUn", ROW_GC_SERVICE},
+    {"XDriver", ROW_GC_SERVICE},
+    {"XDirector", ROW_GC_SERVICE},
+    {"XStat", ROW_GC_SERVICE},
+    {"XUn", ROW_GC_SERVICE},
     {"StringDedup", ROW_GC_SERVICE},
     {"VM Thread", ROW_VM_OPERATIONS},
     {"VM Periodic Tas", ROW_VM_SERVICES},
     {"Service Thread", ROW_VM_SERVICES},
     {"Monitor Deflati", ROW_VM_SERVICES},
     {"RuntimeWorker#", ROW_VM_SERVICES},
+    {"AsyncLog Thread", ROW_VM_SERVICES},
 };
 
 /* Java threads, but the JVM's own. Some start before JVMTI tells of threads. */
@@ -65,9 +71,11 @@ static const char *const service_names[] = {
     "Common-Cleaner",  "Notification Th", "Attach Listener",
 };
 
-static struct thread *threads; /* by id */
-static size_t thread_count, thread_capacity;
-static pid_t main_id;
+/* Its destructor ends the thread that it holds. */
+static pthread_key_t own_key;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct thread *threads;
 static int64_t spent_ns[CPU_ROW_COUNT];
 
 /* The VM thread's CPU time in pauses. */
@@ -80,62 +88,6 @@ int64_t clock_ns(clockid_t clock)
     if (clock_gettime(clock, &now) != 0)
         return -1;
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
-/* The kernel's number for a thread's CPU clock; pthread_getcpuclockid would need its pthread_t. */
-static clockid_t cpu_clock_of(pid_t id)
-{
-    enum { PER_THREAD = 4, SCHEDULER_TIME = 2 };
-    return (clockid_t)(~(unsigned)id << 3 | PER_THREAD | SCHEDULER_TIME);
-}
-
-static pid_t own_id(void)
-{
-    return (pid_t)syscall(SYS_gettid);
-}
-
-static size_t position_of(pid_t id)
-{
-    size_t low = 0, high = thread_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (threads[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* NULL when memory runs out; the thread's time then goes to the rest. */
-static struct thread *find_or_add(pid_t id)
-{
-    size_t at = position_of(id);
-    if (at < thread_count && threads[at].id == id)
-        return &threads[at];
-    if (thread_count == thread_capacity) {
-        size_t capacity = thread_capacity ? 2 * thread_capacity : 64;
-        struct thread *grown = realloc(threads, capacity * sizeof *grown);
-        if (!grown)
-            return NULL;
-        threads = grown;
-        thread_capacity = capacity;
-    }
-    memmove(&threads[at + 1], &threads[at], (thread_count++ - at) * sizeof *threads);
-    threads[at] = (struct thread){.id = id, .row = ROW_VM_NATIVE};
-    return &threads[at];
-}
-
-/* ROW_VM_NATIVE is the remainder of the process's time, so nothing is credited to it. */
-static void credit(struct thread *thread)
-{
-    int64_t now = thread->row == ROW_VM_NATIVE ? -1 : clock_ns(cpu_clock_of(thread->id));
-    if (now < 0)
-        return;
-    if (now < thread->credited_ns) /* a new thread has been given the id of one that ended */
-        thread->credited_ns = 0;
-    spent_ns[thread->row] += now - thread->credited_ns;
-    thread->credited_ns = now;
 }
 
 static bool is_service(const char *name)
@@ -156,47 +108,129 @@ static enum row hidden_role(const char *name)
     return is_service(name) ? ROW_VM_SERVICES : ROW_VM_NATIVE;
 }
 
-static void read_name(pid_t id, char name[static KERNEL_NAME_SIZE + 1])
+static enum row role_of(const struct thread *thread)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/task/%d/comm", (int)id);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? 0 : read(file, name, KERNEL_NAME_SIZE);
-    name[length > 0 ? length - 1 : 0] = '\0';
-    if (file >= 0)
-        close(file);
+    if (thread->kind == DETACHED)
+        return ROW_VM_NATIVE;
+    if (thread->is_main)
+        return ROW_APP_MAIN;
+    char name[KERNEL_NAME_SIZE] = "";
+    pthread_getname_np(thread->handle, name, sizeof name);
+    if (thread->kind == HIDDEN)
+        return hidden_role(name);
+    return is_service(name) ? ROW_VM_SERVICES : ROW_APP_THREADS;
 }
 
-void threads_note_main(void)
+/* The caller holds the lock. */
+static void credit(struct thread *thread)
 {
-    main_id = own_id();
-    threads_note_start();
+    if (thread->sightings < SIGHTINGS_TO_TRUST_NAME) {
+        thread->row = role_of(thread);
+        thread->sightings++;
+    }
+    clockid_t clock;
+    int64_t now = pthread_getcpuclockid(thread->handle, &clock) == 0 ? clock_ns(clock) : -1;
+    if (now < thread->credited_ns)
+        return;
+    spent_ns[thread->row] += now - thread->credited_ns;
+    thread->credited_ns = now;
+}
+
+/* On failure the thread is freed, and its time goes to the rest. */
+static bool follow(struct thread *own)
+{
+    if (pthread_setspecific(own_key, own) != 0) {
+        free(own);
+        return false;
+    }
+    own->handle = pthread_self();
+    pthread_mutex_lock(&lock);
+    own->next = threads;
+    own->link = &threads;
+    if (threads)
+        threads->link = &own->next;
+    threads = own;
+    pthread_mutex_unlock(&lock);
+    return true;
+}
+
+static void end_thread(void *data)
+{
+    struct thread *own = data;
+    pthread_mutex_lock(&lock);
+    credit(own);
+    *own->link = own->next;
+    if (own->next)
+        own->next->link = own->link;
+    pthread_mutex_unlock(&lock);
+    free(own);
+}
+
+static void *run_thread(void *data)
+{
+    struct thread made = *(struct thread *)data;
+    follow(data);
+    return made.routine(made.argument);
+}
+
+static int make_thread(pthread_t *handle, const pthread_attr_t *attributes,
+                       void *(*routine)(void *), void *argument)
+{
+    struct thread *thread = malloc(sizeof *thread);
+    if (!thread)
+        return pthread_create(handle, attributes, routine, argument);
+    *thread = (struct thread){.routine = routine, .argument = argument, .kind = HIDDEN};
+    int error = pthread_create(handle, attributes, run_thread, thread);
+    if (error)
+        free(thread);
+    return error;
+}
+
+static struct thread *follow_outsider(enum kind kind, bool is_main)
+{
+    struct thread *own = malloc(sizeof *own);
+    if (!own)
+        return NULL;
+    *own = (struct thread){.kind = kind, .is_main = is_main};
+    return follow(own) ? own : NULL;
+}
+
+bool threads_start(void *jvm)
+{
+    return pthread_key_create(&own_key, end_thread) == 0 && follow_outsider(JAVA, true) &&
+           redirect(jvm, "pthread_create", (void (*)(void))make_thread);
+}
+
+/* A thread that the JVM made has one row for all its life. */
+static void become(struct thread *own, enum kind kind)
+{
+    pthread_mutex_lock(&lock);
+    if (!own->routine)
+        credit(own);
+    own->kind = kind;
+    own->sightings = 0;
+    pthread_mutex_unlock(&lock);
 }
 
 void threads_note_start(void)
 {
-    struct thread *thread = find_or_add(own_id());
-    if (!thread)
-        return;
-    char name[KERNEL_NAME_SIZE] = "";
-    prctl(PR_GET_NAME, name);
-    thread->is_java = true;
-    if (thread->id == main_id)
-        thread->row = ROW_APP_MAIN;
-    else
-        thread->row = is_service(name) ? ROW_VM_SERVICES : ROW_APP_THREADS;
+    struct thread *own = pthread_getspecific(own_key);
+    own = own ? own : follow_outsider(DETACHED, false);
+    if (own)
+        become(own, JAVA);
 }
 
-/* The entry stays while the kernel's thread does, since that may attach itself again. */
 void threads_note_end(void)
 {
-    struct thread *thread = find_or_add(own_id());
-    if (!thread)
-        return;
-    credit(thread);
-    thread->is_java = false;
-    thread->row = ROW_VM_NATIVE;
-    thread->sightings = SIGHTINGS_TO_TRUST_NAME;
+    struct thread *own = pthread_getspecific(own_key);
+    if (own && !own->routine)
+        become(own, DETACHED);
+}
+
+bool threads_is_application(void)
+{
+    const struct thread *own = pthread_getspecific(own_key);
+    return own && row_total(role_of(own)) == ROW_APP_TOTAL;
 }
 
 void threads_note_pause_start(void)
@@ -209,50 +243,6 @@ void threads_note_pause_end(void)
 {
     collection_ns += clock_ns(CLOCK_THREAD_CPUTIME_ID) - pause_start_ns;
     is_in_pause = false;
-}
-
-static void visit(pid_t id)
-{
-    struct thread *thread = find_or_add(id);
-    if (!thread)
-        return;
-    thread->is_alive = true;
-    if (thread->is_java)
-        return;
-    if (thread->sightings < SIGHTINGS_TO_TRUST_NAME) {
-        char name[KERNEL_NAME_SIZE + 1];
-        read_name(id, name);
-        thread->row = hidden_role(name);
-        thread->sightings++;
-    }
-    credit(thread);
-}
-
-/* A listing can skip a thread while others end, so the clock has the last word. */
-static void forget_ended(void)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < thread_count; i++) {
-        if (!threads[i].is_alive && clock_ns(cpu_clock_of(threads[i].id)) < 0)
-            continue;
-        threads[kept] = threads[i];
-        threads[kept++].is_alive = false;
-    }
-    thread_count = kept;
-}
-
-void threads_poll(void)
-{
-    DIR *folder = opendir("/proc/self/task");
-    if (folder) {
-        for (const struct dirent *entry; (entry = readdir(folder));) {
-            pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (id > 0)
-                visit(id);
-        }
-        closedir(folder);
-    }
-    forget_ended();
 }
 
 static void feed_cpu_rows(int64_t rows[static CPU_ROW_COUNT])
@@ -270,24 +260,25 @@ static void feed_cpu_rows(int64_t rows[static CPU_ROW_COUNT])
 
 void threads_feed_rows(void)
 {
-    threads_poll();
+    int64_t rows[CPU_ROW_COUNT];
+    pthread_mutex_lock(&lock);
+    for (struct thread *thread = threads; thread; thread = thread->next)
+        credit(thread);
+    memcpy(rows, spent_ns, sizeof rows);
+    pthread_mutex_unlock(&lock);
+
     /* A pause that is going on counts so far, or its time would stick to the wrong row. */
     int64_t start = pause_start_ns;
     bool is_paused = is_in_pause;
     int64_t collecting = collection_ns;
-    if (is_paused && is_in_pause && spent_ns[ROW_VM_OPERATIONS] > start)
-        collecting += spent_ns[ROW_VM_OPERATIONS] - start;
-    for (size_t i = 0; i < thread_count; i++) {
-        if (threads[i].is_java)
-            credit(&threads[i]);
-    }
-
-    int64_t rows[CPU_ROW_COUNT], rest = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-    memcpy(rows, spent_ns, sizeof rows);
+    if (is_paused && is_in_pause && rows[ROW_VM_OPERATIONS] > start)
+        collecting += rows[ROW_VM_OPERATIONS] - start;
     rows[ROW_GC_VM_THREAD] = collecting;
     rows[ROW_VM_OPERATIONS] -= collecting;
+
+    int64_t rest = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     for (int row = 0; row < CPU_ROW_COUNT; row++)
         rest -= rows[row];
-    rows[ROW_VM_NATIVE] = rest;
+    rows[ROW_VM_NATIVE] += rest;
     feed_cpu_rows(rows);
 }

@@ -1,28 +1,30 @@
-/* The CPU time of the JVM's threads, by role. Unless it says otherwise, the caller of a function
- * holds the agent's lock. */
+/* The CPU time of the JVM's threads, by role. */
 #ifndef HOTSPOT_THREADS_H
 #define HOTSPOT_THREADS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
-/* A clock's reading, or a negative number. Needs no lock. */
+/* A clock's reading, or a negative number. */
 int64_t clock_ns(clockid_t clock);
 
-/* The calling thread is the one that will run main(); it is a Java thread; it is about to end. */
-void threads_note_main(void);
+/* The thread that will run main() calls this, before the JVM's library has made a thread. After a
+ * failure, call none of the others. */
+bool threads_start(void *jvm);
+
+/* The calling thread becomes a Java thread, or ceases to be one. */
 void threads_note_start(void);
 void threads_note_end(void);
 
-/* The VM thread calls these around a GC pause, with no lock. */
+/* Whether the calling thread is one of the application's. */
+bool threads_is_application(void);
+
+/* The VM thread calls these around a GC pause. They take no lock. */
 void threads_note_pause_start(void);
 void threads_note_pause_end(void);
 
-/* Finds the JVM's hidden threads and reads their clocks. A compiler thread ends with no event, but
- * only after half a second without work, so calls this far apart miss none of its time. */
-enum { THREADS_POLL_MS = 400 };
-void threads_poll(void);
-
+/* The caller holds the agent's lock. */
 void threads_feed_rows(void);
 
 #endif

@@ -4,6 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Scanner;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -24,6 +25,10 @@ public final class Workload {
             case "threads" -> runShortThreads();
             case "retire" -> outliveCompilers(rest);
             case "serve" -> serve();
+            case "churn" -> churn();
+            case "fill" -> fill();
+            case "virtual" -> runVirtualThread();
+            case "linger" -> linger(rest);
             default -> throw new IllegalArgumentException(args[0]);
         }
         printAccounts();
@@ -46,11 +51,49 @@ public final class Workload {
         sink = live;
     }
 
+    /** Makes garbage faster than a concurrent collector can free a small heap of it. */
+    private static void churn() {
+        Object[] live = new Object[20_000];
+        for (int i = 0; i < 500_000; i++) {
+            live[i % live.length] = new byte[1000];
+        }
+        sink = live;
+    }
+
+    private static void fill() {
+        for (List<byte[]> live = new ArrayList<>();;) {
+            live.add(new byte[100_000]);
+        }
+    }
+
+    /** It works, waits for the end of the input, and ends the JVM. */
+    private static void runVirtualThread() throws Exception {
+        Runnable work = () -> {
+            for (int i = 0; i < 100_000; i++) {
+                Thread.yield();
+            }
+            linger();
+            System.exit(5);
+        };
+        ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work))
+            .join();
+    }
+
+    /** Waits for the end of the input. With a status, it gives that when it is told to stop. */
+    private static void linger(String... status) {
+        for (String code : status) {
+            Runtime.getRuntime().addShutdownHook(
+                new Thread(() -> Runtime.getRuntime().halt(Integer.parseInt(code))));
+        }
+        System.out.println("ready");
+        new Scanner(System.in).hasNext();
+    }
+
     private static long ownCpuTime() {
         return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
-    /** Each ends long before the agent's next look, and is named to pass for a GC thread. */
+    /** Each ends before any report is taken, and is named to pass for a GC thread. */
     private static void runShortThreads() throws InterruptedException {
         AtomicLong spent = new AtomicLong();
         for (int i = 0; i < 40; i++) {
