@@ -1,7 +1,7 @@
 """hotspot.py AGENT: how much the agent slows a JVM, on javac compiling the class library.
 
 Two runs of javac differ by more than the agent costs, so the cost is also measured where it is
-paid: once, at start and exit, by a JVM that does nothing; and all along, by the agent's own thread.
+paid: once, at start and exit, by a JVM that does nothing; and for each thread.
 """
 
 import os
@@ -14,8 +14,10 @@ from pathlib import Path
 
 from class_library import javac_arguments
 
-JAVAC_SECONDS = 45
+JAVAC_SECONDS = 30
 EMPTY_RUNS = 100
+THREAD_RUNS = 10
+NO_SUCH_THREADS = 2
 
 
 def seconds(command: list[str]) -> float:
@@ -40,26 +42,14 @@ def print_row(name: str, pairs: list[tuple[float, float]]) -> None:
           f"{error * 1e3:.1f} | {change / plain:+.1%} ± {error / plain:.1%} |", flush=True)
 
 
-def own_thread_seconds(process: int) -> float:
-    for task in Path(f"/proc/{process}/task").iterdir():
-        if (task / "comm").read_text() == "rt-timing agent\n":
-            return int((task / "schedstat").read_text().split()[0]) / 1e9
-    raise RuntimeError("the agent's thread is not running")
-
-
-def print_own_thread(agent: str, folder: str) -> None:
-    source = Path(folder, "Idle.java")
-    source.write_text("class Idle { public static void main(String[] args) throws Exception "
-                      "{ System.out.println(); System.in.read(); } }")
-    with subprocess.Popen(["java", agent, str(source)], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE) as jvm:
-        assert jvm.stdout is not None
-        jvm.stdout.readline()
-        before, span = own_thread_seconds(jvm.pid), 5
-        time.sleep(span)
-        spent = own_thread_seconds(jvm.pid) - before
-    print(f"| CPU time of the agent's thread | {span * 1e3:.1f} | {spent * 1e3:+.1f} "
-          f"| {spent / span:+.2%} |")
+def print_threads(agent: str, folder: str) -> None:
+    subprocess.run(["javac", "-d", folder, Path(__file__).with_name("Threads.java")], check=True)
+    for name, kind in (("20,000 short threads", "platform"),
+                       ("2,000,000 switches of virtual threads", "virtual")):
+        arguments = ["-cp", folder, "Threads", kind]
+        if subprocess.run(["java", *arguments]).returncode == NO_SUCH_THREADS:
+            continue
+        print_row(name, [pair(agent, arguments, run % 2 == 0) for run in range(THREAD_RUNS)])
 
 
 def main() -> None:
@@ -74,7 +64,7 @@ def main() -> None:
         print_row("`javac`", pairs)
         print_row("`java -version`",
                   [pair(agent, ["-version"], run % 2 == 0) for run in range(EMPTY_RUNS)])
-        print_own_thread(agent, folder)
+        print_threads(agent, folder)
 
 
 if __name__ == "__main__":
