@@ -107,3 +107,41 @@ bool program_uses_library(const char *program)
     munmap(bytes, size);
     return uses;
 }
+
+static bool is_named(const char *path, const char *prefix)
+{
+    const char *slash = strrchr(path, '/');
+    return strncmp(slash ? slash + 1 : path, prefix, strlen(prefix)) == 0;
+}
+
+/* The letters of -c and -m end Python's options, and those of -W and -X take a value. */
+static char isolating_flag_among(char *const *words)
+{
+    for (; *words && (*words)[0] == '-' && (*words)[1] && (*words)[1] != '-'; words++) {
+        const char *letter = *words + strcspn(*words, "IEScmWX");
+        if (*letter && strchr("IES", *letter))
+            return *letter;
+        if (*letter == 'c' || *letter == 'm')
+            return 0;
+        words += *letter && !letter[1] && words[1];
+    }
+    return 0;
+}
+
+char python_isolating_flag(char *const *command)
+{
+    enum { LINE_SIZE = 256 }; /* the kernel's limit */
+    char line[LINE_SIZE] = "", *words[LINE_SIZE / 2 + 1] = {0}, *rest = NULL;
+    int file = open_program(command[0]);
+    bool is_script =
+        file >= 0 && pread(file, line, sizeof line - 1, 0) > 2 && strncmp(line, "#!", 2) == 0;
+    if (file >= 0)
+        close(file);
+    line[strcspn(line, "\r\n")] = '\0';
+    for (int i = 0; is_script && (words[i] = strtok_r(i ? NULL : line + 2, " \t", &rest)); i++)
+        continue;
+    for (char **word = words; *word; word++)
+        if (is_named(*word, "python"))
+            return isolating_flag_among(word + 1);
+    return is_named(command[0], "python") ? isolating_flag_among(command + 1) : 0;
+}
