@@ -24,6 +24,10 @@ class Fuzzing(Case):
     def test_text(self):
         self.fuzz("fuzz-reports", 600, "cacao.txt", "gcc.log", "gcc-wall.log")
 
+    def test_other_programs(self):
+        self.fuzz("fuzz-reports", 1200, "cacao-groups.txt", "gcc.sarif", "julia.log", "libgomp.txt",
+                  "llvm.log", "rustc.log", "trace.json")
+
     def test_options(self):
         self.fuzz("fuzz-options", 2000, "command-lines.txt")
 

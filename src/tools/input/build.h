@@ -2,7 +2,7 @@
 #ifndef TOOLS_BUILD_H
 #define TOOLS_BUILD_H
 
-#include "snapshot/snapshot.h"
+#include "snapshot/store.h"
 #include "support.h"
 
 /* In one report, of any kind but our JSON. */
@@ -34,6 +34,21 @@ static inline int add_path(rt_timing_snapshot *report, rt_timing_node_stats path
     int position = rtt_snapshot_add_path(report, &path);
     succeed(position >= 0);
     return position;
+}
+
+/* Unknown for a value that is negative, too large or no number. */
+static inline int64_t figure_of_real(double value)
+{
+    return value >= 0 && value < 9e18 ? (int64_t)(value + 0.5) : RT_TIMING_UNKNOWN;
+}
+
+/* Cycles have no known length, so they are kept as counters, and never as times. The counter
+ * "cycles" is the whole, and reports show each "cycles.NAME" as a share of it. */
+static inline void add_count(rt_timing_snapshot *report, const char *name, int64_t value)
+{
+    rt_timing_counter_stats *counter = must(rtt_snapshot_counter(report, name));
+    counter->value = rtt_value_sum(counter->value, value);
+    counter->peak = RT_TIMING_UNKNOWN;
 }
 
 /* Does nothing unless the count is above 0. */

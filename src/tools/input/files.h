@@ -1,5 +1,6 @@
 /* Reports from the files that the user named. "-" is standard input, and a folder stands for the
- * files in it that are not hidden, in the order of their names: 9 before 10. */
+ * reports in it and in its subfolders, but for hidden ones, in the order of their names: 9 before
+ * 10. */
 #ifndef TOOLS_FILES_H
 #define TOOLS_FILES_H
 
@@ -19,7 +20,7 @@ struct report_visitor {
  * once for --skip-damaged, before any command runs. */
 void skip_damaged_reports(void);
 
-/* A failure has been printed. */
+/* A failure has been printed, and so has a count of what was skipped. */
 bool visit_reports(char *const *paths, int count, const struct report_visitor *visitor);
 
 /* Reports added up one at a time. Starts zeroed. Its runs are kept while it has only one report. */

@@ -1,55 +1,54 @@
-/* A report is a heading, rows and a TOTAL. The layouts, by the GCC that has them:
+/* The text of GCC's -ftime-report: a heading, rows and a TOTAL. The layouts, by the GCC:
  *
  *   to 7      name :   0.59 (69%) usr   0.63 (84%) sys   1.68 (69%) wall   36864 kB (75%) ggc
  *   8 to 14   name :   0.59 ( 69%)   0.63 ( 84%)   1.68 ( 69%)    36M ( 75%)
  *   from 15   name :   1.68 ( 69%)    36M ( 75%)
  *
- * Ordinary rows are self time, and add up to the TOTAL. The other kinds count the same time again,
- * so they get no self time and are no share of the TOTAL's row. Timers have GCC's names. */
+ * Up to 14, a system may lack the second and third time. */
 #include "input/gcc.h"
 
-#include "input/text.h"
-#include "snapshot/snapshot.h"
+#include "input/reader.h"
+#include "report/escape.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define MIXED_HINT "if the output of parallel compilers is mixed, build with make -O or ninja"
+#define MIXED_HINT                                                                                \
+    "make -O and ninja keep parallel compilers apart, but not the jobs of -flto; --skip-damaged " \
+    "skips such reports"
 
-enum { MAX_COLUMNS = 3, MAX_ROWS = 1 << 16 };
+enum { USER, SYSTEM, WALL, TIMES, ALL_TIMES = (1 << TIMES) - 1, MAX_DOUBTFUL = 64 };
 
-enum gcc_kind { ORDINARY, PHASE, OVERLAP, CHILD, TOTAL };
+static const char *const labels[TIMES] = {"usr", "sys", "wall"};
 
-struct gcc_figures {
-    int64_t time_ns; /* on the report's clock */
-    int64_t user_ns, system_ns, wall_ns, bytes;
-};
-
-struct gcc_row {
+struct row {
     char name[MAX_TABLE_LINE];
-    enum gcc_kind kind;
-    int time_columns;
-    struct gcc_figures figures;
+    bool is_total;
+    int64_t times[TIMES], bytes;
+    int time_count;
+    unsigned labelled; /* a bit for each time that the row itself names */
 };
 
-/* With -ftime-report-details: the part of a row's self time that was spent right under another. */
-struct gcc_child {
-    int parent;
-    const char *name; /* of its row, which may come later */
-    int64_t time_ns, wall_ns;
+struct text_reader {
+    struct gcc_report gcc; /* the one under way */
+    long first_line;
+    struct prefix prefix;
+    unsigned headed;  /* a bit for each time that the heading names */
+    unsigned columns; /* and for each that the rows have; 0 before the first row */
+
+    /* A mail may have wrapped a row, so each waits for the line after it. */
+    char held[MAX_TABLE_LINE];
+    long held_line;
+
+    /* A report that was refused before its TOTAL may still be writing into later ones. Those wait
+     * here, and are lost if it shows up again. */
+    int unfinished;
+    rt_timing_snapshot *doubtful[MAX_DOUBTFUL];
+    int doubtful_count;
 };
 
-static bool take_share(const char **at)
-{
-    const char *end = strchr(*at, ')');
-    if (!text_take(at, "("))
-        return true;
-    if (!end || end[-1] != '%')
-        return false;
-    *at = end + 1;
-    return true;
-}
+/* ---- Rows ---- */
 
 static double take_memory_unit(const char **at)
 {
@@ -57,340 +56,323 @@ static double take_memory_unit(const char **at)
     double bytes = 1;
     for (const char *unit = units; *unit; unit++) {
         bytes *= 1024;
-        if (text_take(at, (char[]){*unit, '\0'})) {
-            text_take(at, "B");
+        const char *after = *at;
+        if (text_take(&after, (char[]){*unit, '\0'}) && !text_take(&after, "gc")) {
+            text_take(&after, "B");
+            *at = after;
             return bytes;
         }
     }
     return 1;
 }
 
-static int64_t whole_figure(double value)
+/* Times have decimals and memory has none. Our own "flat" has a dash for an unknown figure. */
+static bool take_cell(const char **at, struct row *row, bool *is_memory)
 {
-    return value < 9e18 ? (int64_t)(value + 0.5) : RT_TIMING_UNKNOWN;
-}
-
-/* Times have decimals and memory has none. Returns false unless they fill the rest of the line. */
-static bool parse_figures(const char *at, struct gcc_row *row)
-{
-    int64_t times[MAX_COLUMNS], bytes = RT_TIMING_UNKNOWN;
-    int count = 0;
-    double value;
-    for (const char *cell = at; bytes < 0 && text_take_number(&at, &value); cell = at) {
-        if (cell + strcspn(cell, ".,") >= at)
-            bytes = whole_figure(value * take_memory_unit(&at));
-        else if (count < MAX_COLUMNS)
-            times[count++] = whole_figure(value * 1e9);
-        else
-            return false;
-        if (!take_share(&at))
-            return false;
-        (void)(text_take(&at, "usr") || text_take(&at, "sys") || text_take(&at, "wall") ||
-               text_take(&at, "ggc"));
-    }
-    if (*at || (count != 1 && count != MAX_COLUMNS))
+    const char *cell = *at;
+    double value = -1;
+    if (!text_take_number(at, &value) && !text_take(at, "-"))
         return false;
-
-    row->time_columns = count;
-    if (count == 1)
-        row->figures =
-            (struct gcc_figures){times[0], RT_TIMING_UNKNOWN, RT_TIMING_UNKNOWN, times[0], bytes};
+    *is_memory = value < 0 ? row->time_count == TIMES : cell + strcspn(cell, ".,") >= *at;
+    if (*is_memory)
+        row->bytes = figure_of_real(value * take_memory_unit(at));
+    else if (row->time_count < TIMES && value < 9e9)
+        row->times[row->time_count++] = figure_of_real(value * 1e9);
     else
-        row->figures = (struct gcc_figures){rtt_figure_sum(times[0], times[1]), times[0], times[1],
-                                            times[2], bytes};
+        return false;
+    text_take_share(at);
+    for (int i = 0; i < TIMES && !*is_memory; i++)
+        if (!(row->labelled >> i) && text_take(at, labels[i]))
+            row->labelled |= 1U << i;
+    text_take(at, "ggc");
     return true;
 }
 
-static enum gcc_kind kind_of(const char *name)
+static bool parse_figures(const char *at, struct row *row)
 {
-    /* These two have no mark, but GCC runs them beside its stack of timers, as it does "|" rows. */
-    if (*name == '|' || strcasecmp(name, "callgraph functions expansion") == 0 ||
-        strcasecmp(name, "callgraph ipa passes") == 0)
-        return OVERLAP;
-    if (text_take(&name, "phase "))
-        return PHASE;
-    if (text_take(&name, "`-") || text_take(&name, "'-") || text_take(&name, "\u2018-"))
-        return CHILD;
-    return strcasecmp(name, "TOTAL") == 0 ? TOTAL : ORDINARY;
+    row->time_count = 0;
+    row->labelled = 0;
+    row->bytes = RT_TIMING_UNKNOWN;
+    for (bool is_memory = false; *at && !is_memory;)
+        if (!take_cell(&at, row, &is_memory))
+            return false;
+    return !*at && row->time_count > 0;
 }
 
-static bool parse_row(const char *line, struct gcc_row *row)
+static bool parse_row_at(const char *line, const char *name_end, struct row *row)
 {
-    const char *colon = strrchr(line, ':');
-    if (!colon || colon == line || !parse_figures(colon + 1, row))
+    if (!name_end || name_end == line || !parse_figures(name_end + 1, row))
         return false;
-    snprintf(row->name, sizeof row->name, "%.*s", (int)(colon - line) - (colon[-1] == ' '), line);
-    row->kind = kind_of(row->name);
-    return row->kind == TOTAL || strchr(colon, '%');
+    int length = (int)(name_end - line) - (name_end[-1] == ' ');
+    *(char *)mempcpy(row->name, line, (size_t)length) = '\0';
+    row->is_total = strcasecmp(row->name, "TOTAL") == 0;
+    return row->is_total || strchr(name_end, '(');
 }
 
-/* Whether a line that is no row has a piece of one: a time and its share. */
+/* Whether the text has a piece of a row: a time and its share. */
 static bool has_time_cell(const char *line)
 {
     for (const char *at = line; (at = strchr(at, '(')); at++) {
-        const char *share = at + 1;
-        double percent;
-        if (at - line >= 5 && at[-4] == '.' && text_is_digit(at[-2]) &&
-            text_take_number(&share, &percent) && text_take(&share, "%)"))
+        const char *share = at;
+        if (at - line >= 5 && strchr(".,", at[-4]) && text_is_digit(at[-2]) &&
+            (text_take_share(&share) || !at[strspn(at, "( 0123456789%")]))
             return true;
     }
     return false;
 }
 
-static const char *find_heading(const char *line)
+/* In a table's cells, the name has no colon after it. */
+static bool parse_row(const char *line, struct row *row)
 {
-    const char *heading = strcasestr(line, "Time variable "), *columns = heading;
-    if (heading && text_take(&columns, "Time variable") &&
-        (text_take(&columns, "usr") || text_take(&columns, "wall")))
-        return heading;
-    return strcasestr(line, "Execution times (seconds)");
+    const char *end = strrchr(line, ':');
+    if (!parse_row_at(line, end, row))
+        for (end = strchr(line, ' '); end && !parse_row_at(line, end, row);)
+            end = strchr(end + 1, ' ');
+    return end && !has_time_cell(row->name);
 }
 
-static int count_words(const char *line, const char *end)
+/* Whether the line has only figures and the words that go with them. */
+static bool is_end_of_row(const char *line)
 {
-    int words = 0;
-    for (const char *at = line; at < end; at++)
-        words += *at != ' ' && (at == line || at[-1] == ' ');
-    return words;
+    const char *at = line;
+    do
+        at += strspn(at, "0123456789.,()% ");
+    while (text_take(&at, "usr") || text_take(&at, "sys") || text_take(&at, "wall") ||
+           text_take(&at, "ggc") || take_memory_unit(&at) > 1);
+    return at > line && !*at;
 }
 
-static const char *skip_words(const char *line, int words)
+static unsigned columns_of(const struct text_reader *reader, const struct row *row)
 {
-    for (; words > 0 && *line; words--) {
-        line += strcspn(line, " ");
-        line += *line == ' ';
-    }
-    return line;
+    unsigned columns = row->labelled ? row->labelled : reader->columns;
+    if (!columns && __builtin_popcount(reader->headed) == row->time_count)
+        columns = reader->headed;
+    /* The heading of 8 to 14 names all three times, whichever of them the rows have. */
+    if (!columns && (reader->headed == ALL_TIMES || row->time_count > 1))
+        columns = (1U << row->time_count) - 1;
+    if (!columns)
+        columns = 1U << WALL;
+    return __builtin_popcount(columns) == row->time_count ? columns : 0;
 }
 
-static int find_timer(const rt_timing_snapshot *report, const char *name)
+static struct gcc_figures figures_of(const struct row *row, unsigned columns)
 {
-    const rt_timing_timer_stats *timer = rt_timing_snapshot_find(report, name);
-    return timer ? (int)(timer - report->timers) : -1;
-}
-
-static void add_to(int64_t *figure, int64_t amount)
-{
-    *figure = rtt_figure_sum(*figure, amount);
-}
-
-/* Several of GCC's timers may print one name; they become one row. */
-static int add_row(rt_timing_snapshot *report, const struct gcc_row *row)
-{
-    int position = find_timer(report, row->name);
-    bool is_new = position < 0;
-    rt_timing_timer_stats *timer =
-        is_new ? must(rtt_snapshot_add_timer(report, row->name, NULL)) : &report->timers[position];
-    int64_t *time_ns = row->kind == ORDINARY ? &timer->self_ns : &timer->total_ns;
-    int64_t *wall_ns = row->kind == ORDINARY ? &timer->self_wall_ns : &timer->wall_ns;
-    if (is_new)
-        *time_ns = *wall_ns = timer->user_ns = timer->system_ns = timer->bytes = 0;
-    add_to(time_ns, row->figures.time_ns);
-    add_to(wall_ns, row->figures.wall_ns);
-    add_to(&timer->user_ns, row->figures.user_ns);
-    add_to(&timer->system_ns, row->figures.system_ns);
-    add_to(&timer->bytes, row->figures.bytes);
-    timer->table_ns = *time_ns;
-    timer->options = row->kind == PHASE ? RT_TIMING_PHASE : 0;
-    return (int)(timer - report->timers);
-}
-
-static void add_child(struct gcc_reader *reader, const struct gcc_row *row)
-{
-    if (reader->last_timer < 0)
-        return;
-    const char *name = must(rtt_snapshot_text(reader->report, skip_words(row->name, 1)));
-    reader->children = grow_array(reader->children, reader->child_count, sizeof *reader->children);
-    reader->children[reader->child_count++] =
-        (struct gcc_child){reader->last_timer, name, row->figures.time_ns, row->figures.wall_ns};
-}
-
-static bool is_ordinary(const rt_timing_snapshot *report, int timer)
-{
-    return timer >= 0 && report->timers[timer].self_ns >= 0;
-}
-
-static int add_path(rt_timing_snapshot *report, int parent, int timer, int64_t total_ns,
-                    int64_t self_ns, int64_t wall_ns)
-{
-    rt_timing_node_stats path = {parent, timer, RT_TIMING_UNKNOWN, total_ns, self_ns, wall_ns, 0};
-    int position = rtt_snapshot_add_path(report, &path);
-    if (position < 0)
-        out_of_memory();
-    return position;
-}
-
-/* Moves up to `wanted` out of what is left: rounding can make the parts exceed the whole. */
-static int64_t take_part(int64_t *left, int64_t wanted)
-{
-    int64_t part = wanted < *left ? wanted : *left;
-    if (part > 0)
-        *left -= part;
-    return part;
-}
-
-/* A call tree in which each instant appears once: a child row's time moves out of the row of that
- * name to a node under its parent. GCC gives no more than these two levels. */
-static void build_tree(const struct gcc_reader *reader)
-{
-    rt_timing_snapshot *report = reader->report;
-    struct gcc_figures *left = new_array(report->timer_count, sizeof *left);
-    for (int i = 0; i < report->timer_count; i++) {
-        left[i].time_ns = report->timers[i].self_ns;
-        left[i].wall_ns = report->timers[i].self_wall_ns;
-    }
-    for (int i = 0; i < reader->child_count; i++) {
-        const struct gcc_child *child = &reader->children[i];
-        int timer = find_timer(report, child->name);
-        if (!is_ordinary(report, timer) || timer == child->parent)
-            continue;
-        int64_t time_ns = take_part(&left[timer].time_ns, child->time_ns);
-        int64_t wall_ns = take_part(&left[timer].wall_ns, child->wall_ns);
-        int parent = add_path(report, -1, child->parent, time_ns, 0, wall_ns);
-        add_path(report, parent, timer, time_ns, time_ns, wall_ns);
-    }
-    for (int i = 0; i < report->timer_count; i++)
-        if (is_ordinary(report, i))
-            add_path(report, -1, i, left[i].time_ns, left[i].time_ns, left[i].wall_ns);
-    free(left);
-}
-
-static void clear(struct gcc_reader *reader)
-{
-    free(reader->children);
-    *reader = (struct gcc_reader){0};
-}
-
-static rt_timing_snapshot *finish_report(struct gcc_reader *reader, const struct gcc_row *row)
-{
-    rt_timing_snapshot *report = reader->report;
-    int total = add_row(report, row);
-    int64_t unattributed_ns = row->figures.time_ns;
-    for (int i = 0; i < report->timer_count; i++) {
-        if (is_ordinary(report, i)) {
-            report->timers[i].parent = total;
-            take_part(&unattributed_ns, report->timers[i].self_ns);
-        }
-    }
-    build_tree(reader);
-
-    bool has_cpu_time = row->time_columns == MAX_COLUMNS;
-    rt_timing_totals *totals = &report->totals;
-    totals->clock = has_cpu_time ? "process-cpu" : "wall";
-    totals->source = GCC_SOURCE;
-    totals->elapsed_ns = row->figures.wall_ns;
-    totals->cpu_ns = row->figures.time_ns;
-    totals->unattributed_ns = unattributed_ns;
-    totals->process_cpu_ns = has_cpu_time ? row->figures.time_ns : RT_TIMING_UNKNOWN;
-    totals->user_ns = row->figures.user_ns;
-    totals->system_ns = row->figures.system_ns;
-    totals->bytes = row->figures.bytes;
-    clear(reader);
-    return report;
+    int64_t times[TIMES];
+    for (int i = 0, next = 0; i < TIMES; i++)
+        times[i] = columns >> i & 1 ? row->times[next++] : RT_TIMING_UNKNOWN;
+    return (struct gcc_figures){times[USER], times[SYSTEM], times[WALL], row->bytes};
 }
 
 /* Its memory column is gone, or in the TOTAL has lost its unit and so is less than a row's. */
-static bool has_lost_its_end(const rt_timing_snapshot *report, const struct gcc_row *row)
+static bool has_lost_its_end(const rt_timing_snapshot *report, const struct row *row)
 {
     if (report->timer_count == 0 || report->timers[0].bytes < 0)
         return false;
-    return row->figures.bytes < (row->kind == TOTAL ? report->timers[0].bytes / 2 : 0);
+    return row->bytes < (row->is_total ? report->timers[0].bytes / 2 : 0);
 }
 
-static bool check_row(struct gcc_reader *reader, struct source *source, const struct gcc_row *row)
+/* NULL for a sound row. */
+static const char *fault_of(const struct text_reader *reader, const struct row *row)
 {
-    if (reader->time_columns && row->time_columns != reader->time_columns)
-        return source_fail(source, source->number,
-                           "this row of the GCC report has other columns than those above it");
-    if (row->kind == PHASE && find_timer(reader->report, row->name) >= 0)
-        return source_fail(source, source->number, "a second \"%s\" in one GCC report; " MIXED_HINT,
-                           row->name);
-    if (has_lost_its_end(reader->report, row))
-        return source_fail(source, source->number, "this row of the GCC report is truncated");
-    if (row->figures.time_ns < 0 || row->figures.wall_ns < 0)
-        return source_fail(source, source->number, "the time of \"%s\" is out of range", row->name);
-    if (reader->report->timer_count + reader->child_count >= MAX_ROWS)
-        return source_fail(source, source->number,
-                           "a GCC report with more than the limit of %d rows", MAX_ROWS);
-    reader->time_columns = row->time_columns;
+    const rt_timing_snapshot *report = reader->gcc.report;
+    unsigned columns = columns_of(reader, row);
+    if (has_lost_its_end(report, row))
+        return "this row of the GCC report is truncated";
+    if (!columns || (reader->columns && columns != reader->columns))
+        return "this row of the GCC report is truncated, or has other columns than those above it";
+    struct gcc_figures figures = figures_of(row, columns);
+    if (figures.user_ns < 0 && figures.wall_ns < 0)
+        return "this row of the GCC report has neither user time nor wall time";
+    if (gcc_is_phase(row->name) && find_timer(report, row->name) >= 0)
+        return "this phase comes twice in one GCC report, so two are mixed; " MIXED_HINT;
+    return NULL;
+}
+
+/* ---- Reports ---- */
+
+static void release_doubtful(struct text_reader *reader, struct reading *reading)
+{
+    for (int i = 0; i < reader->doubtful_count; i++)
+        pass_report(reading, &reader->doubtful[i]);
+    reader->doubtful_count = reader->unfinished = 0;
+}
+
+static void lose_doubtful(struct text_reader *reader, struct reading *reading)
+{
+    reading->lost += reader->doubtful_count;
+    while (reader->doubtful_count > 0)
+        drop_report(&reader->doubtful[--reader->doubtful_count]);
+}
+
+static void give_up(struct text_reader *reader)
+{
+    gcc_drop(&reader->gcc);
+    *reader->held = '\0';
+    reader->unfinished++;
+}
+
+/* For a line of the reports that have been refused. */
+static void count_totals(struct text_reader *reader, const char *line)
+{
+    for (const char *at = line; reader->unfinished > 0 && (at = strstr(at, "TOTAL")); at++)
+        reader->unfinished--;
+}
+
+static void finish_report(struct text_reader *reader, struct reading *reading,
+                          const struct gcc_figures *total)
+{
+    reader->doubtful[reader->doubtful_count++] = gcc_finish(&reader->gcc, total);
+    if (reader->unfinished == 0 || reader->doubtful_count == MAX_DOUBTFUL)
+        release_doubtful(reader, reading);
+}
+
+static void add_row(struct text_reader *reader, struct reading *reading, const struct row *row)
+{
+    reader->columns = columns_of(reader, row);
+    struct gcc_figures figures = figures_of(row, reader->columns);
+    const char *name = row->name;
+    if (row->is_total)
+        finish_report(reader, reading, &figures);
+    else if (text_take(&name, "`-") || text_take(&name, "'-") || text_take(&name, "\u2018-"))
+        gcc_add_child(&reader->gcc, name + (*name == ' '), &figures);
+    else if (strcmp(name, RTT_UNATTRIBUTED_NAME) != 0)
+        gcc_add_row(&reader->gcc, name, &figures);
+}
+
+static void read_held(struct text_reader *reader, struct reading *reading)
+{
+    if (!reader->gcc.report || !*reader->held)
+        return;
+    struct row row;
+    const char *fault = parse_row(reader->held, &row)
+                            ? fault_of(reader, &row)
+                            : "this row of the GCC report is truncated, wrapped in mid-word, or "
+                              "mixed with other output; " MIXED_HINT;
+    if (fault)
+        source_fail(reading->source, reader->held_line, "%s", fault);
+    if (!fault && has_room(reading, reader->gcc.report->timer_count + reader->gcc.child_count)) {
+        add_row(reader, reading, &row);
+    } else {
+        gcc_drop(&reader->gcc);
+        reader->unfinished++;
+        count_totals(reader, reader->held);
+        lose_doubtful(reader, reading);
+    }
+    *reader->held = '\0';
+}
+
+static void hold(struct text_reader *reader, struct reading *reading, const char *text)
+{
+    size_t length = strlen(reader->held);
+    if (length == 0)
+        reader->held_line = reading->source->number;
+    snprintf(reader->held + length, sizeof reader->held - length, "%s%s", length ? " " : "", text);
+    /* What follows a whole TOTAL is no part of the report. */
+    struct row row;
+    if (strncasecmp(reader->held, "TOTAL", strlen("TOTAL")) == 0 && parse_row(reader->held, &row) &&
+        !fault_of(reader, &row))
+        read_held(reader, reading);
+}
+
+static void begin_report(struct text_reader *reader, struct reading *reading, const char *line,
+                         const char *start)
+{
+    read_held(reader, reading);
+    if (reader->gcc.report) {
+        refuse(reading,
+               "a GCC report begins here, but that of line %ld has had no TOTAL: it is truncated "
+               "or mixed with this one; " MIXED_HINT,
+               reader->first_line);
+        give_up(reader);
+    }
+    reader->gcc = gcc_new_report();
+    reader->first_line = reading->source->number;
+    reader->prefix = prefix_before(line, start);
+    reader->headed = reader->columns = 0;
+}
+
+static bool read_heading(struct text_reader *reader, struct reading *reading, const char *line)
+{
+    const char *start = text_find(line, "Execution times (seconds)"), *at = start;
+    bool is_old = start && text_take(&at, "Execution times (seconds)") && !*at;
+    unsigned headed = 0;
+    at = start = is_old ? start : strcasestr(line, "Time variable");
+    if (start && text_take(&at, "Time variable"))
+        for (int i = 0; i < TIMES; i++)
+            headed |= (unsigned)text_take(&at, labels[i]) << i;
+    if (!is_old && !headed)
+        return false;
+    begin_report(reader, reading, line, start);
+    reader->headed = headed;
     return true;
 }
 
-static rt_timing_snapshot *read_row(struct gcc_reader *reader, struct source *source,
-                                    const struct gcc_row *row)
+static enum line_use read_inside(struct text_reader *reader, struct reading *reading,
+                                 const char *line)
 {
-    if (!check_row(reader, source, row))
-        return NULL;
-    if (row->kind == TOTAL)
-        return finish_report(reader, row);
-    if (row->kind == CHILD) {
-        add_child(reader, row);
-        return NULL;
+    const char *text = prefix_skip(reader->prefix, line);
+    if (!*text)
+        return TAKEN;
+    if (*reader->held && is_end_of_row(text)) {
+        hold(reader, reading, text);
+        return TAKEN;
     }
-    int timer = add_row(reader->report, row);
-    reader->last_timer = row->kind == ORDINARY ? timer : -1;
-    return NULL;
-}
-
-static void begin_report(struct gcc_reader *reader, struct source *source, int prefix_words)
-{
-    if (reader->time_columns) {
-        source_fail(source, source->number,
-                    "a GCC report begins here, but that of line %ld has had no TOTAL: it is "
-                    "truncated or, " MIXED_HINT,
-                    reader->first_line);
-        return;
+    read_held(reader, reading);
+    if (!reader->gcc.report)
+        return OUTSIDE;
+    if (has_time_cell(line) || strstr(text, "( -)") || text_find(text, "TOTAL") == text) {
+        hold(reader, reading, text);
+        return TAKEN;
     }
-    /* A heading with no row after it may be any program's words. */
-    rt_timing_snapshot_free(reader->report);
-    *reader = (struct gcc_reader){.report = must(rtt_snapshot_new()),
-                                  .first_line = source->number,
-                                  .prefix_words = prefix_words,
-                                  .last_timer = -1};
+    bool is_known = !text[strspn(text, "-: ")] || strcasecmp(text, "GGC") == 0 ||
+                    strcmp(text, "GCC items:") == 0 || strcmp(text, "Client items:") == 0;
+    return is_known ? TAKEN : STRAY;
 }
 
-/* People paste reports without their heading; the first row is then always this one. */
-static void read_outside_report(struct gcc_reader *reader, struct source *source, const char *line)
-{
-    struct gcc_row row;
-    if (!parse_row(line, &row) || row.kind == TOTAL || row.figures.bytes < 0)
-        return;
-    const char *first = strcasestr(line, "phase setup");
-    if (first)
-        begin_report(reader, source, count_words(line, first));
-    else
-        source_fail(
-            source, source->number,
-            "a row of a GCC report whose beginning is missing: it is truncated or, " MIXED_HINT);
-}
-
-rt_timing_snapshot *gcc_read_line(struct gcc_reader *reader, struct source *source,
+/* People paste reports without their heading; the first row is then always "phase setup". */
+static enum line_use read_outside(struct text_reader *reader, struct reading *reading,
                                   const char *line)
 {
-    const char *heading = find_heading(line);
-    if (heading) {
-        begin_report(reader, source, count_words(line, heading));
-        return NULL;
+    if (reader->unfinished > 0) {
+        if (!has_time_cell(line) && !strstr(line, "TOTAL"))
+            return OUTSIDE;
+        lose_doubtful(reader, reading);
+        count_totals(reader, line);
+        return TAKEN;
     }
-    if (!reader->report)
-        read_outside_report(reader, source, line);
-    if (!reader->report)
-        return NULL;
-
-    struct gcc_row row;
-    if (parse_row(skip_words(line, reader->prefix_words), &row) && !has_time_cell(row.name))
-        return read_row(reader, source, &row);
-    if (has_time_cell(line))
-        source_fail(source, source->number,
-                    "this row of the GCC report is truncated or garbled; " MIXED_HINT);
-    return NULL;
+    struct row row;
+    if (!parse_row_at(line, strrchr(line, ':'), &row) || row.is_total || row.bytes < 0)
+        return OUTSIDE;
+    const char *first = strcasestr(line, "phase setup");
+    if (first) {
+        begin_report(reader, reading, line, first);
+        hold(reader, reading, first);
+    } else {
+        refuse(reading, "a row of a GCC report whose beginning is missing: it is truncated or "
+                        "mixed with another; " MIXED_HINT);
+        give_up(reader);
+    }
+    return BEGINS;
 }
 
-void gcc_read_end(struct gcc_reader *reader, struct source *source)
+static enum line_use read_line(void *state, struct reading *reading, const char *line)
 {
-    if (reader->report && (reader->time_columns || source->number <= reader->first_line + 1))
-        source_fail(source, source->number,
-                    "the GCC report of line %ld is truncated: it has no TOTAL", reader->first_line);
-    rt_timing_snapshot_free(reader->report);
-    clear(reader);
+    struct text_reader *reader = state;
+    if (read_heading(reader, reading, line))
+        return BEGINS;
+    enum line_use use = reader->gcc.report ? read_inside(reader, reading, line) : OUTSIDE;
+    return use == OUTSIDE ? read_outside(reader, reading, line) : use;
 }
+
+static void end(void *state, struct reading *reading)
+{
+    struct text_reader *reader = state;
+    read_held(reader, reading);
+    if (reader->gcc.report)
+        refuse(reading, "the GCC report of line %ld is truncated: it has no TOTAL",
+               reader->first_line);
+    gcc_drop(&reader->gcc);
+    release_doubtful(reader, reading);
+}
+
+const struct reader gcc_reader = {sizeof(struct text_reader), read_line, end};

@@ -1,32 +1,36 @@
-/* Reads the text of GCC's -ftime-report, a tidied line at a time. */
+/* What the readers of GCC's text and of its SARIF share. */
 #ifndef TOOLS_GCC_H
 #define TOOLS_GCC_H
 
-#include "input/source.h"
+#include "rt-timing.h"
+
+#include <stdbool.h>
 
 #define GCC_SOURCE "gcc-time-report"
 
-/* GCC prints hundredths of a second. */
+/* GCC prints hundredths of a second, and leaves out the rows that round to none. */
 enum { GCC_RESOLUTION_NS = 10000000 };
+
+/* Any may be unknown, but not both the user and the wall time. */
+struct gcc_figures {
+    int64_t user_ns, system_ns, wall_ns, bytes;
+};
 
 struct gcc_child;
 
-/* Starts zeroed. */
-struct gcc_reader {
-    rt_timing_snapshot *report; /* the one under way, or NULL */
-    long first_line;
-    int prefix_words; /* what the log puts in front of each line */
-    int time_columns; /* 3 for usr, sys and wall; 1 for wall alone; 0 before the first row */
-    int last_timer;   /* the row that child rows belong to, or -1 */
+struct gcc_report {
+    rt_timing_snapshot *report; /* NULL once it is finished or dropped */
+    int last_timer;             /* the row that child rows belong to, or -1 */
     struct gcc_child *children;
     int child_count;
 };
 
-/* Returns the report that ends on this line, or NULL. A failure is left in the source. */
-rt_timing_snapshot *gcc_read_line(struct gcc_reader *reader, struct source *source,
-                                  const char *line);
+bool gcc_is_phase(const char *name);
 
-/* Fails if a report is under way, and frees it. */
-void gcc_read_end(struct gcc_reader *reader, struct source *source);
+struct gcc_report gcc_new_report(void);
+void gcc_add_row(struct gcc_report *gcc, const char *name, const struct gcc_figures *figures);
+void gcc_add_child(struct gcc_report *gcc, const char *name, const struct gcc_figures *figures);
+rt_timing_snapshot *gcc_finish(struct gcc_report *gcc, const struct gcc_figures *total);
+void gcc_drop(struct gcc_report *gcc);
 
 #endif

@@ -25,6 +25,12 @@ bool source_fail(struct source *source, long line, const char *format, ...)
     return false;
 }
 
+static void refuse_foreign(struct source *source, long line, const char *cause)
+{
+    source->is_foreign |= !source->error;
+    source_give_up(source, line, "%s", cause);
+}
+
 static bool check_size(struct source *source, int64_t bytes)
 {
     int limit = source->holds_trace ? MAX_TRACE_MIB : MAX_FILE_MIB;
@@ -87,7 +93,7 @@ static void refuse_containers(struct source *source)
     };
     for (int i = 0; i < COUNT_OF(containers); i++)
         if (starts_with(source, containers[i].magic))
-            source_give_up(source, 0, "%s", containers[i].cause);
+            refuse_foreign(source, 0, containers[i].cause);
 }
 
 /* NULL for any other file. Without a mark, UTF-16 shows by the zero half of its first two
@@ -161,7 +167,7 @@ static bool take_bytes(struct source *source)
         if (stop == '\r' || stop == '\n')
             return true;
         if (stop == '\0' && ++source->nul_bytes > MAX_NUL_BYTES)
-            source_give_up(source, source->number, "binary data, not a report");
+            refuse_foreign(source, source->number, "binary data, not a report");
         source->line[source->length++] = (char)(stop ? stop : NUL_STAND_IN);
         source->goes_on = stop == ',';
     }
@@ -190,12 +196,34 @@ bool source_next_line(struct source *source)
     return !source->has_ended && !source->error;
 }
 
+void source_begin_json(struct source *source)
+{
+    enum { MAX_PREFIX = 256 };
+    bool may_have_prefix = !source->continues && source->at < MAX_PREFIX;
+    source->json_prefix = prefix_before(source->line, source->line + may_have_prefix * source->at);
+    source->may_lack_prefix = true;
+}
+
+/* The second line tells whether the words before the JSON are on each line. */
+static void skip_prefix(struct source *source)
+{
+    const char *line = source->line, *rest = prefix_skip(source->json_prefix, line);
+    char first = line[strspn(line, " \t\u00a0")], next = rest[strspn(rest, " \t")];
+    if (source->may_lack_prefix && first && (strchr("\"{}", first) || (next != '"' && next != '{')))
+        source->json_prefix = (struct prefix){0};
+    else
+        source->at = (size_t)(rest - line);
+    source->may_lack_prefix &= !first;
+}
+
 /* JSON pasted from a web page is indented with no-break spaces. */
 bool source_next_json_line(struct source *source)
 {
     static const char no_break[] = "\u00a0";
     if (!source_next_line(source))
         return false;
+    if (!source->continues)
+        skip_prefix(source);
     while (!source->continues) {
         source->at += strspn(source->line + source->at, " \t");
         if (strncmp(source->line + source->at, no_break, strlen(no_break)) != 0)

@@ -4,6 +4,7 @@
 #ifndef TOOLS_SOURCE_H
 #define TOOLS_SOURCE_H
 
+#include "input/text.h"
 #include "support.h"
 
 #include <iconv.h>
@@ -28,7 +29,11 @@ struct source {
     bool holds_trace; /* and so may be larger */
     char *error;      /* "name:line: cause" of the first failure, or NULL */
     bool is_hopeless; /* the failure is the file's, so that no later report can be read */
+    bool is_foreign;  /* the failure is that the file is no report at all */
     bool is_quiet;    /* no warnings */
+
+    struct prefix json_prefix; /* what stood before the JSON that is being read */
+    bool may_lack_prefix;      /* its second line has not been seen */
 
     FILE *file;
     iconv_t decoder; /* NULL unless the file is UTF-16 */
@@ -47,8 +52,11 @@ void source_close(struct source *source);
 /* False at the end, and after any failure. */
 bool source_next_line(struct source *source);
 
-/* The same, and moves past the line's indent. */
+/* The same inside JSON, and moves past the line's prefix and indent. */
 bool source_next_json_line(struct source *source);
+
+/* JSON begins at the source's place. */
+void source_begin_json(struct source *source);
 
 /* Records a failure, unless there has been one, and returns false. Line 0 is no line. */
 bool source_fail(struct source *source, long line, const char *format, ...) RT_TIMING_PRINTF(3, 4);

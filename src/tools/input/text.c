@@ -2,6 +2,7 @@
 
 #include "support.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,14 +42,32 @@ static size_t invisible_length(const char *text)
     return *text < '\t' || (*text > '\r' && *text < ' ');
 }
 
+/* GCC has names that begin with a bar, which few people escape. */
+static void remove_bars(char *line, size_t length)
+{
+    char *out = line;
+    for (const char *at = line + 1; at < line + length - 1; at++) {
+        char c = *at;
+        if (c == '\\' && at[1] == '|')
+            c = *++at;
+        else if ((c == '|' && (out > line || at[1] == ' ')) || (c == '*' && at[1] == '*'))
+            c = ' ', at += *at == '*';
+        if (c != ' ' || (out > line && out[-1] != ' '))
+            *out++ = c;
+    }
+    out[out > line && out[-1] == ' ' ? -1 : 0] = '\0';
+}
+
 void text_tidy(char tidy[MAX_TABLE_LINE], const char *line)
 {
     size_t length = 0;
     bool blank = false;
     while (*line && length + 2 < MAX_TABLE_LINE) {
-        size_t skipped = blank_length(line, length == 0 || !(tidy[length - 1] & 0x80));
+        bool is_plain = *line > ' ' && *line < 0x7f && *line != '&';
+        size_t skipped =
+            is_plain ? 0 : blank_length(line, length == 0 || !(tidy[length - 1] & 0x80));
         blank |= skipped > 0;
-        skipped = skipped ? skipped : invisible_length(line);
+        skipped = skipped || is_plain ? skipped : invisible_length(line);
         if (skipped) {
             line += skipped;
             continue;
@@ -59,6 +78,56 @@ void text_tidy(char tidy[MAX_TABLE_LINE], const char *line)
         tidy[length++] = *line++;
     }
     tidy[length] = '\0';
+    if (length > 1 && tidy[length - 1] == '|') {
+        char *bar = strchr(tidy, '|');
+        if (bar < tidy + length - 1)
+            remove_bars(bar, length - (size_t)(bar - tidy));
+    }
+}
+
+/* What is in brackets is part of one word, as it may be padded. */
+static const char *skip_word(const char *at)
+{
+    at += strspn(at, " \t");
+    while (*at && *at != ' ' && *at != '\t') {
+        const char *close = *at == '[' ? strchr(at, ']') : *at == '(' ? strchr(at, ')') : NULL;
+        at = close ? close + 1 : at + 1;
+    }
+    return at;
+}
+
+struct prefix prefix_before(const char *line, const char *start)
+{
+    while (start > line && (start[-1] == ' ' || start[-1] == '\t'))
+        start--;
+    struct prefix prefix = {0};
+    if (start > line && strchr("]|>:", start[-1]))
+        prefix.closer = start[-1];
+    for (const char *at = line; at < start; at = prefix.closer ? at + 1 : skip_word(at))
+        prefix.count += !prefix.closer || *at == prefix.closer;
+    return prefix;
+}
+
+const char *prefix_skip(struct prefix prefix, const char *line)
+{
+    const char *at = line;
+    for (int i = 0; i < prefix.count; i++) {
+        at = prefix.closer ? strchr(at, prefix.closer) : skip_word(at);
+        if (!at)
+            return line;
+        at += prefix.closer != '\0';
+    }
+    return at + (*at == ' ');
+}
+
+const char *text_find(const char *line, const char *word)
+{
+    const char first[] = {(char)tolower(*word), (char)toupper(*word), '\0'};
+    size_t length = strlen(word);
+    for (const char *at = line; (at = strpbrk(at, first)); at++)
+        if ((at == line || !isalnum((unsigned char)at[-1])) && strncasecmp(at, word, length) == 0)
+            return at;
+    return NULL;
 }
 
 bool text_take(const char **at, const char *word)
@@ -86,5 +155,33 @@ bool text_take_number(const char **at, double *value)
     }
     *value = digits / divisor;
     *at = next;
+    return true;
+}
+
+bool text_take_whole(const char **at, uint64_t *value)
+{
+    const char *next = *at + (**at == ' ');
+    if (!text_is_digit(*next))
+        return false;
+    for (*value = 0; text_is_digit(*next); next++) {
+        if (__builtin_mul_overflow(*value, 10, value) ||
+            __builtin_add_overflow(*value, *next - '0', value))
+            *value = UINT64_MAX;
+        if (next[1] && strchr(",.'", next[1]) && strspn(next + 2, "0123456789") == 3)
+            next++;
+    }
+    *at = next;
+    return true;
+}
+
+bool text_take_share(const char **at)
+{
+    const char *next = *at;
+    if (!text_take(&next, "("))
+        return false;
+    next += strcspn(next, "()");
+    if (*next != ')' || (next[-1] != '%' && next[-1] != '-'))
+        return false;
+    *at = next + 1;
     return true;
 }

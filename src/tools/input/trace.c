@@ -3,7 +3,6 @@
 #include "input/trace.h"
 
 #include "input/build.h"
-#include "snapshot/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,14 +27,14 @@ struct summing {
     int64_t outermost_runs, runs_in_totals, nameless;
 };
 
-static bool has_room_for(struct summing *summing, const char *name)
+static bool admits_name(struct summing *summing, const char *name)
 {
     const rt_timing_snapshot *report = summing->report;
-    bool has_room = report->timer_count + report->counter_count < MAX_ROWS &&
-                    summing->name_bytes < (size_t)MAX_NAMES_MIB * MIB;
-    summing->name_bytes += has_room ? strlen(name) : 0;
-    summing->nameless += !has_room;
-    return has_room;
+    bool fits = report->timer_count + report->counter_count < MAX_ROWS &&
+                summing->name_bytes < (size_t)MAX_NAMES_MIB * MIB;
+    summing->name_bytes += fits ? strlen(name) : 0;
+    summing->nameless += !fits;
+    return fits;
 }
 
 static bool counts_cpu_time(const struct trace_facts *facts)
@@ -53,7 +52,7 @@ static int timer_for(struct summing *summing, const char *name)
 {
     rt_timing_snapshot *report = summing->report;
     int position = find_timer(report, name);
-    if (position < 0 && !has_room_for(summing, name))
+    if (position < 0 && !admits_name(summing, name))
         position = find_timer(report, name = other_names);
     if (position >= 0)
         return position;
@@ -165,7 +164,7 @@ static void take_level(void *data, const char *name, int64_t at_ns, int64_t valu
     struct summing *summing = data;
     rt_timing_snapshot *report = summing->report;
     bool is_new = rtt_store_find(report, RTT_LIST_COUNTERS, rtt_named_key(name)) < 0;
-    if (is_new && !has_room_for(summing, name))
+    if (is_new && !admits_name(summing, name))
         return;
     rt_timing_counter_stats *counter = must(rtt_snapshot_counter(report, name));
     size_t position = (size_t)(counter - report->counters);

@@ -116,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct stored_report previous = {0}, report;
     scanner_open(&scanner, file, "input");
     scanner.source.is_quiet = true;
+    scanner.skips_damaged = size % 2;
     while (scanner_next(&scanner, &report)) {
         use_alone(&page, report.snapshot);
         use_together(&page, previous.snapshot ? previous.snapshot : report.snapshot,
@@ -125,7 +126,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         stored_free(&previous);
         previous = report;
     }
-    require(scanner.found > 0 || scanner.source.error, "neither a report nor an error");
+    require(scanner.found + scanner.damaged.count > 0 || scanner.source.error,
+            "neither a report nor an error");
     stored_free(&previous);
     scanner_close(&scanner);
     fclose(file);

@@ -1,4 +1,6 @@
-READER_CHECKS = tests/tools/test_readers.py tests/tools/input/test_trace.py
+READER_CHECKS = tests/tools/input/test_cacao.py tests/tools/input/test_cycles.py \
+	tests/tools/input/test_files.py tests/tools/input/test_gcc.py tests/tools/input/test_json.py \
+	tests/tools/input/test_llvm_rustc.py tests/tools/input/test_trace.py
 EXTRA_DIST += $(READER_CHECKS) tests/tools/input/reader_case.py
 
 if BUILD_COMMAND

@@ -8,6 +8,15 @@ from command_case import COMMAND, DATA, CommandCase, figures, report  # noqa: E4
 
 __all__ = ["COMMAND", "DATA", "CommandCase", "figures", "report"]
 
+CACAO = (DATA / "cacao.txt").read_text()
+GCC = (DATA / "gcc.log").read_text()
+GCC_OLD, GCC_DETAILS = GCC.split("new.cc")
+GCC_WALL = (DATA / "gcc-wall.log").read_text()
+VERSION_1 = (DATA / "version-1.json").read_text(encoding="utf-8")
+CACAO_GROUPS, JULIA, LIBGOMP, LLVM, RUSTC, SARIF, TRACE = (
+    (DATA / name).read_text() for name in ("cacao-groups.txt", "julia.log", "libgomp.txt",
+                                           "llvm.log", "rustc.log", "gcc.sarif", "trace.json"))
+
 
 def paths(stored, key="self_ns"):
     """One figure of each node of the call tree, in ms."""
@@ -21,6 +30,14 @@ def paths(stored, key="self_ns"):
 
 def counts(stored):
     return {timer["name"]: timer["count"] for timer in stored["timers"]}
+
+
+def parents(stored):
+    return {timer["name"]: timer["parent"] for timer in stored["timers"]}
+
+
+def counters(stored):
+    return {counter["name"]: counter["value"] for counter in stored["counters"]}
 
 
 def problems(stored):
