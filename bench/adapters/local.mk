@@ -1,5 +1,6 @@
 EXTRA_PROGRAMS += bench/adapters/tasks bench/adapters/batch-time
 EXTRA_DIST += bench/adapters/class_library.py bench/adapters/hotspot.py \
+	bench/adapters/Threads.java \
 	bench/adapters/openmp.py bench/adapters/openmp-load.c
 BENCHMARKS += bench-tasks bench-pool
 
