@@ -20,9 +20,9 @@ SOURCES = {
 
 # A command, the flag that has it time itself, and the number of rounds.
 CASES = [
-    ("gcc -c small.c", "-ftime-report", 300),
-    ("gcc -g -c small.c", "-ftime-report", 300),
-    ("clang -c small.c", "-ftime-trace", 300),
+    ("gcc -c small.c", "-ftime-report", 200),
+    ("gcc -g -c small.c", "-ftime-report", 200),
+    ("clang -c small.c", "-ftime-trace", 200),
     ("g++ -O2 -c large.cpp", "-ftime-report", 9),
     ("clang++ -O2 -c large.cpp", "-ftime-trace", 9),
 ]

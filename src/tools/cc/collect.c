@@ -162,7 +162,7 @@ static void add_record(struct collection *collection, const char *records, const
     else
         note(collection, "unfinished-command",
              "a command is left out: it had not ended, or its launcher was killed or could not "
-             "write",
+             "work",
              "");
     record_free(&record);
     free(path);

@@ -210,6 +210,10 @@ static void take_response_file(struct parser *parser, const char *path) // NOLIN
 
 static void take_word(struct parser *parser, const char *word) // NOLINT(misc-no-recursion)
 {
+    /* The command may write a file of its own where the trace would go. */
+    const char *dot = strrchr(word, '.');
+    if (dot && strcmp(dot, ".json") == 0)
+        parser->invocation->traits |= LEAVE_CLANG_ALONE;
     if (word[0] == '@' && access(word + 1, F_OK) == 0) {
         take_response_file(parser, word + 1);
     } else if (parser->option[0]) {

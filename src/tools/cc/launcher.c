@@ -90,12 +90,19 @@ static int finish(struct launch *launch, int64_t *cpu_ns)
     }
 }
 
+/* If one is closed, a file of ours would take its place. */
+static bool has_standard_streams(void)
+{
+    return fcntl(STDIN_FILENO, F_GETFD) >= 0 && fcntl(STDOUT_FILENO, F_GETFD) >= 0 &&
+           fcntl(STDERR_FILENO, F_GETFD) >= 0;
+}
+
 /* False if the compiler was not started. Its record is then left unfinished, and so is counted. */
 static bool run_and_record(struct invocation *invocation, const char *record, int *status)
 {
     struct launch launch = {.diagnostics = {.ours = -1, .theirs = -1}};
     struct request request;
-    if (!hold_signals(&launch))
+    if (!has_standard_streams() || !hold_signals(&launch))
         return false;
     request_begin(&request, invocation, record);
     int64_t start_ns = now_ns();
@@ -158,13 +165,6 @@ static void end_as_compiler_did(void)
     sigprocmask(SIG_UNBLOCK, &only, NULL);
 }
 
-/* If one is closed, a file of ours would take its place. */
-static bool has_standard_streams(void)
-{
-    return fcntl(STDIN_FILENO, F_GETFD) >= 0 && fcntl(STDOUT_FILENO, F_GETFD) >= 0 &&
-           fcntl(STDERR_FILENO, F_GETFD) >= 0;
-}
-
 int command_cc(char **argv)
 {
     if (!argv[0]) {
@@ -172,8 +172,8 @@ int command_cc(char **argv)
         return STATUS_TROUBLE;
     }
     const char *records = getenv(RECORDS_VARIABLE), *pattern = getenv("RT_TIMING_OUTPUT");
-    bool is_wanted = records ? *records : pattern && *pattern;
-    if (!is_wanted || !has_standard_streams())
+    bool is_wanted = records ? *records : pattern && *pattern && has_standard_streams();
+    if (!is_wanted)
         become(argv);
     struct invocation invocation;
     invocation_parse(&invocation, argv);

@@ -173,10 +173,13 @@ void request_set_environment(const struct request *request)
 void request_end(struct request *request, bool has_succeeded)
 {
     for (int i = 0; i < request->trace_count; i++) {
-        if (!is_own_trace(request))
-            unlink(request->traces[i]);
-        else if (has_succeeded)
+        struct stat status;
+        if (is_own_trace(request) && has_succeeded)
             copy_trace(request, i);
+        /* Another job may have put a file in the link's place. */
+        if (!is_own_trace(request) && lstat(request->traces[i], &status) == 0 &&
+            S_ISLNK(status.st_mode))
+            unlink(request->traces[i]);
         free(request->traces[i]);
     }
     free(request->traces);

@@ -143,7 +143,8 @@ class RealCompilers(Build):
 
     def test_clang_is_not_asked_where_it_would_show(self):
         notes = {"no-passes": 1}
-        for flags in "-S -o -", "-c -o /dev/null", "-fsyntax-only", "-c -g -grecord-command-line":
+        for flags in ("-S -o -", "-c -o /dev/null", "-fsyntax-only", "-c -g -grecord-command-line",
+                      "-c -MD -MF a.json"):
             self.assert_compiled(f"clang {flags} a.c", "a.c", notes=notes)
         self.assert_compiled("clang -c a.c", "a.c", notes=notes, **{"a.json": "the user's own"})
 
@@ -273,7 +274,9 @@ class ScriptedCompilers(Build):
             self.assertEqual((launcher.stdout.read(), launcher.wait()), (b"", -signal.SIGTERM))
         self.assertFalse((self.work / "a.json").is_symlink())
 
-    def test_a_killed_launcher_is_counted(self):
+    def test_a_command_with_no_record_is_counted(self):
+        self.assertEqual(problems(self.timed("rt-timing cc true -c a.c 2>&-")[1]),
+                         {"unfinished-command": 1})
         self.fake("gcc", "kill -KILL $PPID")
         self.assertEqual(problems(self.timed("rt-timing cc gcc -c a.c")[1]),
                          {"unfinished-command": 1})
