@@ -49,4 +49,14 @@ AC_DEFUN([RT_CHECK_ADAPTERS], [
     RT_NEED_ADAPTER_SUPPORT
     RT_CHECK_JVMTI
   ])
+  RT_PART([python-adapter], [PYTHON_ADAPTER], [the CPython adapter], [
+    RT_NEED_ADAPTER_SUPPORT
+    AS_IF([test "$rt_build_COMMAND" = no], [RT_MISSING([the rt-timing command])])
+    PKG_CHECK_MODULES([CPYTHON], [python3 >= 3.8], [], [RT_MISSING([Python.h of 3.8 or later])])
+    AC_SUBST([CPYTHON_CPPFLAGS], [`AS_ECHO([" $CPYTHON_CFLAGS"]) | sed 's/ -I/ -isystem/g'`])
+  ])
+  RT_PART([node-adapter], [NODE_ADAPTER], [the Node.js adapter], [
+    RT_NEED_ADAPTER_SUPPORT
+    AS_IF([test "$rt_build_COMMAND" = no], [RT_MISSING([the rt-timing command])])
+  ])
 ])

@@ -25,3 +25,17 @@ BENCHMARKS += bench-hotspot
 bench-hotspot: librt-timing-hotspot.la
 	@python3 -B $(srcdir)/bench/adapters/hotspot.py $(abs_builddir)/.libs/librt-timing-hotspot.so
 endif
+
+EXTRA_DIST += bench/adapters/scripts.py
+
+if BUILD_PYTHON_ADAPTER
+BENCHMARKS += bench-python
+bench-python: rt-timing librt-timing-python.la .libs/sitecustomize.py
+	@python3 $(srcdir)/bench/adapters/scripts.py ./rt-timing python $${RT_PYTHON:-/usr/bin/python3}
+endif
+
+if BUILD_NODE_ADAPTER
+BENCHMARKS += bench-node
+bench-node: rt-timing librt-timing-node.la
+	@python3 $(srcdir)/bench/adapters/scripts.py ./rt-timing node $${RT_NODE:-node}
+endif

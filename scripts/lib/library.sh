@@ -4,7 +4,7 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-only_library=(--disable-{rtvm,command,{openmp,hotspot}-adapter,{lua,pipeline}-example})
+only_library=(--disable-{rtvm,command,{openmp,hotspot,python,node}-adapter,{lua,pipeline}-example})
 
 # configure_library FOLDER [CONFIGURE-ARGUMENT...]: a fresh build tree for the library and its tests.
 configure_library() {

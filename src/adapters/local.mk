@@ -6,6 +6,8 @@ ADAPTER_LDFLAGS = -module -avoid-version -shared -Wl,-z,nodelete -Wl,-rpath,'$$O
 
 include src/adapters/openmp/local.mk
 include src/adapters/hotspot/local.mk
+include src/adapters/python/local.mk
+include src/adapters/node/local.mk
 
 # Installing an adapter links it again, against the installed library, which must be there first.
 install_adapters = install-pkglibLTLIBRARIES

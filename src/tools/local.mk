@@ -30,7 +30,9 @@ libcommand_la_SOURCES = \
 	src/tools/report.c \
 	src/tools/run/adapters.c src/tools/run/adapters.h \
 	src/tools/run/child.c src/tools/run/child.h \
+	src/tools/run/node.c src/tools/run/node.h \
 	src/tools/run/program.c src/tools/run/program.h \
+	src/tools/run/roll.c src/tools/run/roll.h \
 	src/tools/run/run.c \
 	src/tools/run/scratch.c src/tools/run/scratch.h \
 	src/tools/support.c src/tools/support.h \

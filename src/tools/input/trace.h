@@ -49,6 +49,9 @@ struct trace_visitor {
     void (*total)(void *data, const char *name, int64_t count, int64_t wall_ns);
     void (*level)(void *data, const char *counter, int64_t at_ns, int64_t value);
 
+    /* Before the spans of a thread that has a name, even if it has none. */
+    void (*thread)(void *data, int64_t tid, const char *name);
+
     void *data;
     struct trace_facts facts; /* filled in by the visit */
 };

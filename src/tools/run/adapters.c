@@ -1,13 +1,19 @@
 #include "run/adapters.h"
 
+#include "run/node.h"
 #include "run/program.h"
+#include "run/roll.h"
+#include "run/scratch.h"
 #include "snapshot/snapshot.h"
 #include "support.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 struct adapter {
@@ -25,6 +31,18 @@ static const struct adapter hotspot = {
     "--java", "librt-timing-hotspot.so", "--enable-hotspot-adapter", "hotspot.",
     "is not a JVM and started none, or the JVM is not HotSpot 17 or newer, did not start, crashed "
     "or was killed"};
+
+static const struct adapter python = {
+    "--python", "librt-timing-python.so", "--enable-python-adapter", "python.",
+    "is not CPython and started none that could be seen: one that is given -I, -E or -S, or a "
+    "PYTHONPATH that leaves out the one it inherits, does not load the adapter"};
+
+static const struct adapter node = {
+    "--node", "librt-timing-node.so", "--enable-node-adapter", "node.",
+    "is not Node.js and started none that could be seen: one that is older than 18, linked "
+    "statically, setuid or given an environment without LD_PRELOAD does not load the adapter"};
+
+static struct roll python_roll, node_roll;
 
 static char *file_in(const char *folder, const char *subfolder, const char *name)
 {
@@ -91,18 +109,23 @@ static void prepend(const char *variable, const char *entry, char separator)
     free(value);
 }
 
-static bool prepare_openmp(const char *program, const char *scratch)
+static bool preload(const struct adapter *adapter, const char *program, const char *scratch)
 {
-    char *path = find(&openmp, scratch);
+    char *path = find(adapter, scratch);
     if (!path)
         return false;
-    const char *obstacle = preload_obstacle(program, path);
+    const char *obstacle = program ? preload_obstacle(program, path) : NULL;
     prepend("LD_PRELOAD", path, ':');
-    setenv("OMP_TOOL", "enabled", true);
     /* AddressSanitizer would otherwise end a program in which it is not the first library. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
     free(path);
-    return !obstacle || fail("--openmp: %s %s", program, obstacle);
+    return !obstacle || fail("%s: %s %s", adapter->option, program, obstacle);
+}
+
+static bool prepare_openmp(const char *program, const char *scratch)
+{
+    setenv("OMP_TOOL", "enabled", true);
+    return preload(&openmp, program, scratch);
 }
 
 /* The variable, unlike an argument, also reaches javac, a build tool and any JVM that they start.
@@ -119,10 +142,133 @@ static bool prepare_hotspot(const char *scratch)
     return true;
 }
 
+static bool link_in(const char *folder, const char *name, const char *target)
+{
+    char *link = new_text("%s/%s", folder, name);
+    bool ok = (access(target, R_OK) == 0 && symlink(target, link) == 0) ||
+              fail("cannot link %s to %s: %s", link, target, strerror(errno));
+    free(link);
+    return ok;
+}
+
+static bool counts_cpu_time(const struct adapter *adapter)
+{
+    const char *clock = getenv("RT_TIMING_CLOCK");
+    return !clock || !strcasestr(clock, "wall") ||
+           fail("%s divides CPU time, so it cannot work with RT_TIMING_CLOCK=%s", adapter->option,
+                clock);
+}
+
+/* Python gets a folder of links, so that its bytecode cache goes with the scratch folder. */
+static bool prepare_python(char *const *command, const char *scratch)
+{
+    char flag = python_isolating_flag(command);
+    if (flag)
+        return fail("--python: %s is run with -%c, so it %s and cannot load the adapter",
+                    command[0], flag,
+                    flag == 'S' ? "imports no sitecustomize" : "ignores PYTHONPATH");
+    if (strchr(scratch, ':'))
+        return fail("--python: PYTHONPATH cannot name %s; set TMPDIR to a path with no colon",
+                    scratch);
+    char *module = counts_cpu_time(&python) ? locate(&python) : NULL;
+    if (!module)
+        return false;
+    char *script = new_text("%.*s/sitecustomize.py", (int)(strrchr(module, '/') - module), module);
+    bool ok = roll_create(&python_roll, scratch, "python") &&
+              link_in(python_roll.folder, "_rt_timing.abi3.so", module) &&
+              link_in(python_roll.folder, "sitecustomize.py", script);
+    if (ok)
+        prepend("PYTHONPATH", python_roll.folder, ':');
+    free(script);
+    free(module);
+    return ok;
+}
+
+/* A program that cannot be preloaded into may still start a Node that can. */
+static bool prepare_node(const struct options *options, const char *scratch)
+{
+    if (strpbrk(scratch, "\"\\$"))
+        return fail("--node: NODE_OPTIONS cannot name %s; set TMPDIR to a plain path", scratch);
+    if (options->interval_ns)
+        notice("--node: Node's rows come only at the end, whatever the interval");
+    return counts_cpu_time(&node) && preload(&node, NULL, scratch) &&
+           roll_create(&node_roll, scratch, "node") &&
+           setenv("RT_TIMING_NODE", node_roll.folder, true) == 0;
+}
+
+static int64_t children_cpu_ns(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * INT64_C(1000000000) +
+           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * INT64_C(1000);
+}
+
+static int64_t earlier_children_ns;
+
 bool adapters_prepare(const struct options *options, const char *scratch)
 {
+    earlier_children_ns = children_cpu_ns();
     return (!options->with_openmp || prepare_openmp(options->operands[0], scratch)) &&
-           (!options->with_java || prepare_hotspot(scratch));
+           (!options->with_java || prepare_hotspot(scratch)) &&
+           (!options->with_python || prepare_python(options->operands, scratch)) &&
+           (!options->with_node || prepare_node(options, scratch));
+}
+
+/* The kernel's figure lacks the processes that nobody waited for, so this one may be too low. */
+static void add_time_outside(rt_timing_snapshot *snapshot, const char *name, int64_t run_ns)
+{
+    static const char *const wholes[] = {"python.process", "node.process", "hotspot.process"};
+    for (int i = 0; i < COUNT_OF(wholes); i++) {
+        const rt_timing_timer_stats *whole = rt_timing_snapshot_find(snapshot, wholes[i]);
+        run_ns = rtt_figure_less(run_ns, whole ? whole->table_ns : 0);
+    }
+    if (run_ns <= 0)
+        return;
+    rt_timing_timer_stats *row = must(rtt_snapshot_add_timer(
+        snapshot, name, "other programs, lost reports and the ends of processes (CPU, at least)"));
+    row->total_ns = row->table_ns = run_ns;
+}
+
+static int64_t counted(const rt_timing_snapshot *snapshot, const char *name)
+{
+    for (int i = 0; snapshot && i < snapshot->counter_count; i++)
+        if (strcmp(snapshot->counters[i].name, name) == 0)
+            return snapshot->counters[i].value;
+    return 0;
+}
+
+/* Returns how many there were, or -1 after a failure. */
+static int64_t add_node_reports(struct report_sum *sum)
+{
+    int64_t count = 0;
+    for (int i = 0; count >= 0 && i < node_roll.started.count; i++) {
+        struct stored_report report = {
+            .snapshot = node_take_report(node_roll.folder, node_roll.started.lines[i])};
+        if (report.snapshot)
+            count = sum_add(sum, &report, "Node's trace") ? count + 1 : -1;
+        stored_free(&report);
+    }
+    return count;
+}
+
+bool adapters_collect(const struct options *options, struct report_sum *sum)
+{
+    int64_t run_ns = children_cpu_ns() - earlier_children_ns;
+    earlier_children_ns += run_ns;
+    if (options->with_python)
+        roll_call(&python_roll);
+    if (options->with_node)
+        roll_call(&node_roll);
+    int64_t nodes = scratch_collect(sum) ? add_node_reports(sum) : -1;
+    rt_timing_snapshot *snapshot = sum->report.snapshot;
+    int64_t pythons = counted(snapshot, "python.processes");
+    if (nodes < 0 || !roll_account_for(&python_roll, pythons, snapshot) ||
+        !roll_account_for(&node_roll, nodes, snapshot))
+        return false;
+    if (pythons || nodes)
+        add_time_outside(snapshot, pythons ? "python.outside" : "node.outside", run_ns);
+    return true;
 }
 
 static bool worked(const struct adapter *adapter, const char *program,
@@ -138,5 +284,7 @@ bool adapters_worked(const struct options *options, const rt_timing_snapshot *sn
 {
     const char *program = options->operands[0];
     return (!options->with_openmp || worked(&openmp, program, snapshot)) &&
-           (!options->with_java || worked(&hotspot, program, snapshot));
+           (!options->with_java || worked(&hotspot, program, snapshot)) &&
+           (!options->with_python || worked(&python, program, snapshot)) &&
+           (!options->with_node || worked(&node, program, snapshot));
 }

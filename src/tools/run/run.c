@@ -154,7 +154,8 @@ static bool check_report(const struct series *series, const struct child *child,
     if (!snapshot)
         return fail(
             "%s wrote no report: it does not use librt-timing, was built without its probes, "
-            "or left through _exit; for an unmodified program there are --openmp and --java",
+            "or left through _exit; for an unmodified program there are --openmp, --java, "
+            "--python and --node",
             program);
     return has_figures(snapshot) || fail("%s uses librt-timing, but made no timer", program);
 }
@@ -175,7 +176,8 @@ static rt_timing_snapshot *run_once(struct series *series, struct child *child)
     clear_progress(series);
 
     struct report_sum sum;
-    if (scratch_collect(&sum) && check_report(series, child, sum.report.snapshot)) {
+    if (adapters_collect(&series->options, &sum) &&
+        check_report(series, child, sum.report.snapshot)) {
         series->status = child->status;
         return sum.report.snapshot;
     }
