@@ -12,24 +12,26 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 COUNTS = (1, 100, 1000, 10000)
 
 
-def merge(command: str, folder: Path, count: int) -> tuple[float, int]:
-    """CPU seconds and peak KiB."""
+def measure(command: str, path: Path) -> tuple[float, int, Any]:
+    """The CPU seconds and peak KiB of a merge, and its report."""
     # A child's rusage counts its parent's memory too. So the command is held at its output, by a
     # pipe too small for that, while the kernel is asked.
     reader, writer = os.pipe()
     fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
-    process = subprocess.Popen([command, "merge", folder], stdout=writer)
+    process = subprocess.Popen([command, "merge", path], stdout=writer)
     os.close(writer)
     select.select([reader], [], [])
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     with open(reader) as output:
-        assert peak and json.load(output)["totals"]["processes"] == count
+        merged = json.load(output)
+    assert peak
     usage = os.wait4(process.pid, 0)[2]
-    return usage.ru_utime + usage.ru_stime, int(peak[1])
+    return usage.ru_utime + usage.ru_stime, int(peak[1]), merged
 
 
 def main() -> None:
@@ -46,7 +48,8 @@ def main() -> None:
                 own = re.sub(rf": {process}\b", f": {number + 1}", report)
                 Path(folder, f"{number}.json").write_text(own)
             written = count
-            seconds, peak = merge(command, Path(folder), count)
+            seconds, peak, merged = measure(command, Path(folder))
+            assert merged["totals"]["processes"] == count
             first_peak = first_peak or peak
             print(f"| {count} | {seconds:.3f} s | {seconds / count * 1e3:.2f} ms | {peak} KiB "
                   f"| {peak / first_peak:.2f}× |")

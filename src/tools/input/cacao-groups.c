@@ -268,40 +268,81 @@ static int add_to_groups(rt_timing_snapshot *report, char **path, int64_t ns)
     return group;
 }
 
-static bool read_csv_row(struct group_reader *reader, struct reading *reading, const char *start)
+static bool parse_csv_row(const char *text, struct row *row)
 {
-    struct row row;
-    char *path = row.name;
-    snprintf(path, sizeof row.name, "%s", start);
-    char *first = strpbrk(path, ";,"), *last = first ? strrchr(path, *first) : NULL;
+    snprintf(row->name, sizeof row->name, "%s", text);
+    for (size_t length = strlen(row->name); length > 0 && strchr(";,", row->name[length - 1]);)
+        row->name[--length] = '\0';
+    char *first = strpbrk(row->name, ";,"), *last = first ? strrchr(row->name, *first) : NULL;
     if (first == last)
         return false;
     *first = *last = '\0';
-    const char *time = plain_cell(last + 1), *description = plain_cell(first + 1);
-    if (!take_time(&time, &row) || *time)
+    row->description = plain_cell(first + 1);
+    const char *time = plain_cell(last + 1);
+    if (!take_time(&time, row))
         return false;
-    if (reader->form != CSV)
-        begin_report(reader, reading, CSV);
-    reader->is_spoiled = reader->is_spoiled || !has_room(reading, reader->report->timer_count);
-    if (reader->is_spoiled)
-        return true;
-    path = plain_cell(path);
-    int group = add_to_groups(reader->report, &path, row.ns);
-    char *key = new_text("%s.%s", path, description);
-    int timer = find_timer(reader->report, key);
-    free(key);
-    if (timer < 0 || reader->report->timers[timer].parent != group)
-        timer = add_timer(reader->report, path, description, 0);
-    rt_timing_timer_stats *stats = &reader->report->timers[timer];
-    stats->parent = group;
-    stats->table_ns = stats->total_ns = rtt_figure_sum(stats->total_ns, row.ns);
-    return true;
+    /* A spreadsheet may add ".0". */
+    return !*time || (strchr(".,", *time) && !time[1 + strspn(time + 1, "0")]);
 }
 
-static bool is_csv_heading(const char *line)
+static void read_csv_row(struct group_reader *reader, struct reading *reading, const char *text)
 {
-    const char *name = text_find(line, "name");
-    return name && strpbrk(name, ";,") && text_find(name, "description") && !strchr(name, ' ');
+    rt_timing_snapshot *report = reader->report;
+    struct row row;
+    if (!parse_csv_row(text, &row))
+        spoil(reader, reading, "has a row here that is truncated, or is not NAME;DESCRIPTION;USEC");
+    reader->is_spoiled = reader->is_spoiled || !has_room(reading, report->timer_count);
+    if (reader->is_spoiled)
+        return;
+    char *path = plain_cell(row.name);
+    int group = add_to_groups(report, &path, row.ns);
+    char *key = new_text("%s.%s", path, row.description);
+    int timer = find_timer(report, key);
+    free(key);
+    if (timer < 0 || report->timers[timer].parent != group)
+        timer = add_timer(report, path, row.description, 0);
+    rt_timing_timer_stats *stats = &report->timers[timer];
+    stats->parent = group;
+    stats->table_ns = stats->total_ns = rtt_figure_sum(stats->total_ns, row.ns);
+}
+
+static const char *with_tabs_as_semicolons(char tidy[MAX_TABLE_LINE], const char *untidy)
+{
+    char copy[MAX_TABLE_LINE];
+    snprintf(copy, sizeof copy, "%s", untidy);
+    for (char *tab = copy; (tab = strchr(tab, '\t'));)
+        *tab = ';';
+    text_tidy(tidy, copy);
+    return tidy;
+}
+
+/* Under the title of the text, this is not the start of a second report. */
+static void begin_csv(struct group_reader *reader, struct reading *reading)
+{
+    if (reader->form == TEXT)
+        clear(reader);
+    begin_report(reader, reading, CSV);
+}
+
+static enum line_use read_csv(struct group_reader *reader, struct reading *reading,
+                              const char *line)
+{
+    char cells[MAX_TABLE_LINE];
+    if ((strstr(line, "vm.") || strcasestr(line, "description")) && !strchr(line, ';'))
+        line = with_tabs_as_semicolons(cells, reading->source->line);
+    const char *name = text_find(line, "name"), *path = text_find(line, "vm.");
+    if (name && strpbrk(name, ";,") && text_find(name, "description") && !strchr(name, ' ')) {
+        begin_csv(reader, reading);
+        return BEGINS;
+    }
+    bool is_first = reader->form != CSV;
+    if (!path || !strpbrk(path, ";,") ||
+        (is_first && (path > line || strchr(line, ';') == strrchr(line, ';'))))
+        return is_first ? OUTSIDE : STRAY;
+    if (is_first)
+        begin_csv(reader, reading);
+    read_csv_row(reader, reading, path);
+    return is_first ? BEGINS : TAKEN;
 }
 
 static enum line_use read_line(void *state, struct reading *reading, const char *line)
@@ -313,21 +354,9 @@ static enum line_use read_line(void *state, struct reading *reading, const char 
     }
     if (reader->form == TEXT && reader->report->timer_count > 0)
         return read_text(reader, reading, line);
-    if (is_csv_heading(line)) {
-        reader->form = reader->form == TEXT ? MAYBE_TEXT : reader->form;
-        begin_report(reader, reading, CSV);
-        return BEGINS;
-    }
-    const char *path = strstr(line, "vm.");
-    if (path && (reader->form == CSV || (path == line && strchr(line, ';')))) {
-        reader->form = reader->form == TEXT ? MAYBE_TEXT : reader->form;
-        if (read_csv_row(reader, reading, path))
-            return TAKEN;
-        if (reader->form == CSV && strpbrk(path, ";,") && reader->report->timer_count > 0)
-            spoil(reader, reading, "has a row here that is truncated or garbled");
-    }
-    if (reader->form == CSV && !find_time(line))
-        return STRAY;
+    enum line_use use = read_csv(reader, reading, line);
+    if (use >= BEGINS || (use == STRAY && !find_time(line)))
+        return use;
     if (reader->form == CSV)
         end(reader, reading);
     return read_text(reader, reading, line);

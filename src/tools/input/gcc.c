@@ -303,7 +303,7 @@ static bool read_heading(struct text_reader *reader, struct reading *reading, co
     if (!is_old && !headed)
         return false;
     begin_report(reader, reading, line, start);
-    reader->headed = headed;
+    reader->headed = is_old ? ALL_TIMES : headed;
     return true;
 }
 

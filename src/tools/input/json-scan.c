@@ -124,7 +124,7 @@ static bool read_parsed(json_t *json, struct reading *reading, long line,
     char *first_event = must(json_dumps(json, JSON_COMPACT));
     report->snapshot = trace_read(reading->source, first_event);
     free(first_event);
-    return true;
+    return report->snapshot != NULL;
 }
 
 static char *scan(struct reading *reading, struct stored_report *report, long *line)
@@ -140,7 +140,7 @@ static char *scan(struct reading *reading, struct stored_report *report, long *l
     *line = json ? feed.first_line : source->number;
     if (!json && feed.is_at_events) {
         report->snapshot = trace_read(source, NULL);
-        return NULL;
+        return report->snapshot ? NULL : new_text("a trace, but it has no span and no counter");
     }
     size_t unused = feed.fed - error.position;
     source->at = unused < source->at ? source->at - unused : 0;

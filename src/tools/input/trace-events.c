@@ -81,15 +81,16 @@ static void read_arguments(struct json_stream *stream, struct event *event)
 {
     char key[MAX_STREAM_KEY];
     while (stream_next_key(stream, key)) {
-        char first = stream_peek(stream);
         if (is(key, "detail") || is(key, "text") || (is(key, "name") && !*event->detail)) {
             stream_text(stream, event->detail, sizeof event->detail);
             /* Our own has the subject on its first line. */
             if (is(key, "text"))
                 event->detail[strcspn(event->detail, "\n")] = '\0';
-        } else if ((text_is_digit(first) || first == '-') && event->series_count < MAX_SERIES) {
-            memcpy(event->series[event->series_count].key, key, sizeof key);
-            stream_text(stream, event->series[event->series_count++].value, MAX_WORD);
+        } else if (event->series_count < MAX_SERIES) {
+            char *value = event->series[event->series_count].value;
+            stream_text(stream, value, MAX_WORD);
+            if (text_is_digit(value[*value == '-']) && !value[strspn(value, "0123456789.eE+-")])
+                memcpy(event->series[event->series_count++].key, key, sizeof key);
         } else {
             stream_skip(stream);
         }
@@ -148,6 +149,8 @@ static int64_t number_of(const char *id)
 {
     char *end;
     int64_t number = strtoll(id, &end, 10);
+    if (*end == '.')
+        end += 1 + strspn(end + 1, "0");
     if (!*end && number >= 0)
         return number;
     uint64_t hash = 0;

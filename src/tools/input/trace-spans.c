@@ -8,13 +8,14 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 1 << 16,
+    MAX_NESTED_MIB = 32,
     ROUNDING_NS = 1000 /* a writer that rounds starts and lengths apart may be off by this */
 };
 
 struct frame {
     struct trace_span span;
     int64_t end_ns;
+    size_t size;
     struct frame *outer;
     char texts[];
 };
@@ -22,7 +23,7 @@ struct frame {
 struct nesting {
     struct trace_visitor *visitor;
     struct frame *innermost;
-    int depth;
+    size_t size; /* of the frames */
     int64_t pid, tid;
     char *thread_name;
 };
@@ -59,7 +60,7 @@ static void end_innermost(struct nesting *nesting)
         outer->self_cpu_ns = rtt_figure_less(outer->self_cpu_ns, frame->span.cpu_ns);
     }
     nesting->innermost = frame->outer;
-    nesting->depth--;
+    nesting->size -= frame->size;
     free(frame);
 }
 
@@ -73,7 +74,9 @@ static void end_thread(struct nesting *nesting)
 
 static struct frame *new_frame(const struct nesting *nesting, const struct trace_record *record)
 {
-    struct frame *frame = must(malloc(sizeof *frame + (size_t)record->text_size));
+    size_t size = sizeof(struct frame) + (size_t)record->text_size;
+    struct frame *frame = must(malloc(size));
+    frame->size = size;
     const char *name = memcpy(frame->texts, record->texts, (size_t)record->text_size);
     const char *category = name + strlen(name) + 1, *detail = category + strlen(category) + 1;
     frame->span = (struct trace_span){.name = name,
@@ -112,7 +115,7 @@ static void take_span(struct nesting *nesting, struct frame *frame)
         nesting->visitor->facts.crossing += frame->span.overlaps;
     }
     nesting->innermost = frame;
-    nesting->depth++;
+    nesting->size += frame->size;
     if (nesting->visitor->begin)
         nesting->visitor->begin(nesting->visitor->data, &frame->span);
     if (frame->span.overlaps)
@@ -138,8 +141,10 @@ static void visit_records(struct source *source, struct spool *spool, struct tra
             }
             free(frame);
         }
-        if (nesting.depth > MAX_DEPTH)
-            source_fail(source, 0, "the trace's spans nest deeper than the limit of %d", MAX_DEPTH);
+        if (nesting.size > (size_t)MAX_NESTED_MIB * MIB)
+            source_fail(source, 0,
+                        "the trace's spans nest so deep that they pass the limit of %d MiB",
+                        MAX_NESTED_MIB);
     }
     end_thread(&nesting);
 }

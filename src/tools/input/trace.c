@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Some writers put a number in each name. The names past these limits share one row. */
-enum { MAX_NAMES_MIB = 8 };
+enum { MAX_NAMES_MIB = 8, MAX_SUBJECTS = 1 << 17 };
 static const char other_names[] = "[other names]";
 
 struct row {
@@ -100,10 +100,16 @@ static void add_total(struct summing *summing, int position, const struct trace_
 
 static void add_subject(struct summing *summing, int timer, const char *key, int64_t time_ns)
 {
-    rt_timing_subject_stats *subject = must(rtt_snapshot_subject(summing->report, timer, key));
+    rt_timing_snapshot *report = summing->report;
+    if (report->subject_count >= MAX_SUBJECTS &&
+        rtt_store_find(report, RTT_LIST_SUBJECTS, (struct rtt_key){key, timer}) < 0) {
+        add_to(&report->timers[timer].subject_floor_ns, time_ns);
+        return;
+    }
+    rt_timing_subject_stats *subject = must(rtt_snapshot_subject(report, timer, key));
     subject->count++;
     add_to(&subject->total_ns, time_ns);
-    succeed(rtt_trim_subjects(summing->report));
+    succeed(rtt_trim_subjects(report));
 }
 
 static void begin_span(void *data, struct trace_span *span)
@@ -242,7 +248,8 @@ rt_timing_snapshot *trace_read(struct source *source, const char *first_event)
     struct trace_visitor visitor = {begin_span, end_span, take_total, take_level, .data = &summing};
     summing.facts = &visitor.facts;
     summing.report->totals.cpu_ns = 0;
-    if (trace_visit(source, first_event, &visitor)) {
+    if (trace_visit(source, first_event, &visitor) &&
+        summing.report->timer_count + summing.report->counter_count > 0) {
         finish(&summing);
     } else {
         rt_timing_snapshot_free(summing.report);

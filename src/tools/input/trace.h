@@ -63,7 +63,8 @@ bool trace_visit_file(const char *path, struct trace_visitor *visitor);
  * whose JSON is `first_event`. A failure is left in the source. */
 bool trace_visit(struct source *source, const char *first_event, struct trace_visitor *visitor);
 
-/* The same, for a report with a row for each name. NULL on a failure. */
+/* The same, for a report with a row for each name. NULL on a failure, and for a trace with no
+ * span or counter. */
 rt_timing_snapshot *trace_read(struct source *source, const char *first_event);
 
 #endif

@@ -80,11 +80,13 @@ class Groups(CommandCase):
                 "vm.linker.load;load methods;1000\nvm.compiler.ssa.ssa;renaming;60000\n"
                 "vm.compiler.compiler;parse;140400\n")
         heading = "name;description;value\n"
-        for text in rows, heading + rows, (heading + rows).replace(";", ","):
+        for text in (rows, heading + rows, (heading + rows).replace(";", ","),
+                     rows.replace(";", "\t"), rows.replace("\n", ".0;\n")):
             stored = self.read(text)
             self.assertEqual(figures(stored), {**self.TIMES, "compiler": 200.4, "vm": 204.9})
             self.assertEqual(parents(stored), self.PARENTS)
         self.refuse(rows + "vm.alone;in no", "in:6: .*truncated")
+        self.refuse(rows.replace("500", "n/a"), "in:1: .*NAME;DESCRIPTION;USEC")
 
     def test_seconds_that_cacao_leaves_out(self):
         text = ("real-time measurment:\n  250000 usec   -1%  jit: parse\n"

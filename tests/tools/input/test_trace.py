@@ -110,6 +110,15 @@ class Trace(CommandCase):
                                 ({"ts": None}, '"ts" of trace event 2 is missing')]:
             self.refuse({"traceEvents": [SPANS[0], {**SPANS[1], **change}]}, message)
 
+    def test_trace_without_spans_is_no_report(self):
+        self.refuse({"traceEvents": [event("I", "mark", 0)]}, "in:.* no span and no counter")
+
+    def test_numbers_as_other_tools_write_them(self):
+        stored = self.trace(span("a", 0, 9), {**span("b", 1, 2), "tid": 1.0, "pid": "7"},
+                            event("C", "heap", 1, args={"value": "5", "note": "5 x"}))
+        self.assertEqual(paths(stored), {"a": 7, "a;b": 2})
+        self.assertEqual([row["value"] for row in stored["counters"]], [5])
+
     def test_more_than_memory_holds(self):
         """Four batches, whose spans all lie in one that is written last."""
         detail = "x" * 2000
