@@ -1,5 +1,7 @@
-/* A short run of real work in 60 rows, from microseconds to a millisecond each. With an argument,
- * the row "sort.10" does that many percent more work. */
+/* A short run of real work, in rows of microseconds to a millisecond each.
+ *
+ * Usage: workload [PERCENT [ROWS]]. The row "sort.10" does that many percent more work. ROWS is 60
+ * or 12. */
 #include <rt-timing.h>
 
 #include <stdlib.h>
@@ -49,7 +51,8 @@ static void run_row(const char *kind, int size, void (*work)(int), long extra_pe
 int main(int argc, char **argv)
 {
     long extra_percent = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
-    for (int size = 1; size <= SIZES; size++) {
+    int step = argc > 2 && strtol(argv[2], NULL, 10) == 12 ? 5 : 1;
+    for (int size = step; size <= SIZES; size += step) {
         run_row("sort", size, sort, size == SLOWED_SIZE ? extra_percent : 0);
         run_row("hash", size, hash, 0);
         run_row("allocate", size, allocate, 0);
