@@ -1,55 +1,99 @@
-"""How often `rt-timing diff` calls a row changed, on real runs of one program.
+"""How often the verdict of `rt-timing diff` and `compare` is right, on real runs of one program.
 
-Usage: alarms.py RT-TIMING WORKLOAD [COMPARISONS]
+Usage: alarms.py RT-TIMING WORKLOAD [COMPARISONS [idle|busy]]
 """
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 SLOWED_ROW = "sort.10"
-SLOWED_PERCENT = 100
+GATE = "--fail-over", "5%", "--all", "--format", "json"
+Verdict = dict[str, Any]
 
 
-def call(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, capture_output=True,
-                          text=True).stdout
+@contextlib.contextmanager
+def busy_cores(count: int) -> Iterator[None]:
+    loop = [sys.executable, "-c", "while True: sorted(map(hash, map(str, range(99999))))"]
+    processes = [subprocess.Popen(loop) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
 
 
-def changed_rows(command: str, old: Path, new: Path) -> dict[str, float]:
-    rows = json.loads(call(command, "diff", "-f", "json", old, new))["rows"]
-    return {row["name"]: row["percent"] for row in rows}
+class Bench:
+    def __init__(self, command: str, workload: str, rows: int, folder: Path) -> None:
+        self.command, self.workload, self.rows, self.folder = command, workload, rows, folder
+
+    def call(self, *words: object) -> str:
+        result = subprocess.run([self.command, *map(str, words)], capture_output=True, text=True,
+                                stdin=subprocess.DEVNULL, check=False)
+        if result.returncode > 1:
+            sys.exit(result.stderr)
+        return result.stdout
+
+    def compare(self, percent: int, *options: object) -> Verdict:
+        # Arguments of one length leave the stack at one place.
+        sides = (f"{self.workload} {extra:02} {self.rows}" for extra in (0, percent))
+        verdict: Verdict = json.loads(self.call("compare", *GATE, *options, *sides))
+        return verdict
+
+    def in_a_row(self, runs: int) -> Verdict:
+        sides = self.folder / "old.json", self.folder / "new.json"
+        for side in sides:
+            self.call("run", "-n", runs, "-o", side, self.workload, 0, self.rows)
+        verdict: Verdict = json.loads(self.call("diff", *GATE, *sides))
+        return verdict
+
+    def try_each(self) -> dict[str, bool]:
+        slowed = slowed_row(self.compare(20, "-n", 10))
+        barely = slowed_row(self.compare(8, "-n", 10))
+        return {
+            "20% more work in one row: it fails the gate": slowed["fails"],
+            "8% more work in one row: it is cleared": barely["answer"] in ("unchanged", "not-worse"),
+            **{f"the same program, {runs} runs a side: any alarm":
+               has_alarm(self.compare(0, "-n", runs)) for runs in (10, 5, 3)},
+            "the same program, without `-n`: any alarm":
+                has_alarm(self.compare(0, "--budget", "0.7")),
+            **{f"the same program, {runs} runs in a row: any alarm":
+               has_alarm(self.in_a_row(runs)) for runs in (10, 3)},
+        }
 
 
-def measure(command: str, workload: str, turns: int, runs: int, comparisons: int,
-            folder: Path) -> str:
-    """Each side gets `turns` turns of that many runs."""
-    old, same, slowed = (folder / name for name in ("old", "same", "slowed"))
-    alarms = failures = found = 0
-    for _ in range(comparisons):
-        for turn in range(turns):
-            for side, extra in (same, 0), (old, 0), (slowed, SLOWED_PERCENT):
-                side.mkdir(exist_ok=True)
-                call(command, "run", "-n", runs, "-o", side / f"{turn}.json", workload, extra)
-        changes = changed_rows(command, old, same)
-        alarms += bool(changes)
-        failures += any(percent > 5 for percent in changes.values())
-        found += changed_rows(command, old, slowed).get(SLOWED_ROW, 0) > 5
-    shares = " | ".join(f"{count} of {comparisons}" for count in (alarms, failures, found))
-    return f"| {turns * runs}, {'taking turns' if turns > 1 else 'in a row'} | {shares} |"
+def slowed_row(verdict: Verdict) -> Verdict:
+    return next(row for row in verdict["rows"] if row["name"] == SLOWED_ROW)
+
+
+def has_alarm(verdict: Verdict) -> bool:
+    """Whether anything at all is called changed, even faster or by less than the threshold."""
+    return any(row["changed"] for row in verdict["rows"] + verdict["figures"])
 
 
 def main() -> None:
     command, workload = (os.path.abspath(path) for path in sys.argv[1:3])
     comparisons = int(sys.argv[3]) if len(sys.argv) > 3 else 40
-    print("| runs a side | same program: any row listed | `--fail-over 5%` fails "
-          f"| one row with {SLOWED_PERCENT}% more work: found |\n|---|--:|--:|--:|")
-    for turns, runs in (1, 3), (1, 5), (1, 10), (10, 1):
-        with tempfile.TemporaryDirectory() as folder:
-            print(measure(command, workload, turns, runs, comparisons, Path(folder)), flush=True)
+    columns: dict[str, Counter[str]] = {}
+    for load in sys.argv[4:] or ("idle", "busy"):
+        cores = len(os.sched_getaffinity(0)) if load == "busy" else 0
+        with busy_cores(cores), tempfile.TemporaryDirectory() as folder:
+            for rows in 12, 60:
+                counts = columns[f"{rows} rows, {load}"] = Counter()
+                for _ in range(comparisons):
+                    for case, holds in Bench(command, workload, rows, Path(folder)).try_each().items():
+                        counts[case] += holds
+    print(f"| of {comparisons} comparisons | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for case in counts:
+        print(f"| {case} | {' | '.join(str(column[case]) for column in columns.values())} |")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 
 int command_run(const struct options *options);
 int command_report(const struct options *options);
+int command_compare(const struct options *options);
 int command_diff(const struct options *options);
 int command_merge(const struct options *options);
 int command_top(const struct options *options);

@@ -1,7 +1,6 @@
 #include "commands.h"
-#include "compare/comparison.h"
+#include "compare/verdict.h"
 #include "input/files.h"
-#include "report/figures.h"
 #include "support.h"
 
 /* The runs of both sides, the old first. */
@@ -58,70 +57,30 @@ static bool gather(struct gathering *gathering)
     return true;
 }
 
-static bool check_clocks(const struct gathering *gathering)
+static int judge(const struct gathering *gathering)
 {
-    rt_timing_snapshot *const *runs = gathering->all.runs;
-    for (int i = 1; i < gathering->all.run_count && gathering->options->figure != WALL_FIGURE; i++)
-        if (rtt_counts_wall_time(runs[i]) != rtt_counts_wall_time(runs[0]))
-            return fail("the clock of one run is %s and that of another %s; CPU time and wall time "
-                        "are never compared, but --figure wall compares the wall time of both",
-                        runs[0]->totals.clock, runs[i]->totals.clock);
-    return true;
-}
-
-/* The page shows the typical run of each side. */
-static void write_html(const struct page *page, const void *data)
-{
-    const struct gathering *gathering = data;
     const struct options *options = gathering->options;
-    rt_timing_snapshot *const *old = gathering->all.runs, *const *new = old + gathering->old_count;
-    int new_count = gathering->all.run_count - gathering->old_count;
-    struct rtt_report_options sides = {.title = options->operands[options->old_count],
-                                       .baseline = old[typical_run(old, gathering->old_count)],
-                                       .baseline_title = options->operands[0]};
-    struct rtt_report report = {page->out, new[typical_run(new, new_count)], &sides};
-    rtt_format_named("html")->write(&report);
-}
-
-static bool emit_comparison(const struct gathering *gathering, const struct comparison *comparison)
-{
-    const char *path = gathering->options->output;
-    const struct rtt_format *format = format_asked(gathering->options);
-    /* A gate that passes for want of figures would be trusted. */
-    if (comparison->rows.count == 0 && comparison->rows.left_out > 0)
-        return fail("nothing to compare: no row has a %s figure in every run",
-                    figure_name(gathering->options->figure));
-    if (is_format(format, "html"))
-        return emit(path, stdout, write_html, gathering);
-    return emit(path, stdout,
-                is_format(format, "json") ? write_comparison_json : write_comparison_table,
-                comparison);
-}
-
-static int compare(const struct gathering *gathering)
-{
+    struct sides sides = {.runs = gathering->all.runs,
+                          .old_count = gathering->old_count,
+                          .new_count = gathering->all.run_count - gathering->old_count,
+                          .titles = {options->operands[0], options->operands[options->old_count]},
+                          .share = 1};
+    if (sides.old_count == 0 || sides.new_count == 0) {
+        fail("nothing to compare: the %s side has no report", sides.old_count ? "new" : "old");
+        return STATUS_TROUBLE;
+    }
     struct comparison comparison;
-    comparison_make(&comparison, gathering->all.runs, gathering->all.run_count,
-                    gathering->old_count, gathering->options);
-    int status = comparison.failure_count > 0 ? STATUS_SLOWER : STATUS_OK;
-    if (!emit_comparison(gathering, &comparison))
-        status = STATUS_TROUBLE;
+    int status =
+        comparison_make(&comparison, &sides, options) ? emit_verdict(&comparison) : STATUS_TROUBLE;
     comparison_free(&comparison);
     return status;
-}
-
-static bool check_format(const struct rtt_format *format)
-{
-    return !format || is_format(format, "table") || is_format(format, "json") ||
-           is_format(format, "html") ||
-           fail("diff writes table, json or html, not %s", format->name);
 }
 
 int command_diff(const struct options *options)
 {
     struct gathering gathering = {.options = options};
-    bool ok = check_format(format_asked(options)) && gather(&gathering) && check_clocks(&gathering);
-    int status = ok ? compare(&gathering) : STATUS_TROUBLE;
+    int status =
+        check_verdict_format(options) && gather(&gathering) ? judge(&gathering) : STATUS_TROUBLE;
     stored_free(&gathering.file.report);
     stored_free(&gathering.all);
     return status;

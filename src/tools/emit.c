@@ -7,8 +7,10 @@
 #include "support.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct job {
@@ -26,6 +28,27 @@ bool wants_colour(FILE *file)
 {
     const char *refusal = getenv("NO_COLOR");
     return is_screen(file) && !(refusal && *refusal);
+}
+
+bool is_file(const char *path)
+{
+    return path && strcmp(path, "-") != 0;
+}
+
+bool check_output(const char *path)
+{
+    if (!is_file(path))
+        return true;
+    char *copy = must(strdup(path));
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    int error = exists && S_ISDIR(status.st_mode) ? EISDIR : 0;
+    if (!error && exists && access(path, W_OK) != 0)
+        error = errno;
+    if (!error && !exists && access(dirname(copy), W_OK | X_OK) != 0)
+        error = errno;
+    free(copy);
+    return !error || fail("cannot write %s: %s", path, strerror(error));
 }
 
 static void write_plain_page(struct rtt_sink *out, const void *data)

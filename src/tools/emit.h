@@ -29,6 +29,12 @@ bool is_screen(FILE *file);
 /* The same, unless NO_COLOR is set. */
 bool wants_colour(FILE *file);
 
+/* Whether an -o names a file, and not standard output. It may be NULL. */
+bool is_file(const char *path);
+
+/* Whether it could be written now, for a command to ask before hours of runs. If not, says so. */
+bool check_output(const char *path);
+
 typedef void page_writer(const struct page *page, const void *data);
 
 /* Writes to `path`, whole or not at all; or to stdout for "-", or to `otherwise` for NULL. A

@@ -18,10 +18,13 @@ libcommand_la_LDFLAGS = -static
 libcommand_la_SOURCES = \
 	src/tools/commands.h \
 	src/tools/compare/comparison.c src/tools/compare/comparison.h \
+	src/tools/compare/judge.c \
 	src/tools/compare/rows.c src/tools/compare/rows.h \
 	src/tools/compare/significance.c src/tools/compare/significance.h \
+	src/tools/compare/speed.c src/tools/compare/speed.h \
 	src/tools/compare/spread.c src/tools/compare/spread.h \
-	src/tools/compare/verdict.c \
+	src/tools/compare/verdict.c src/tools/compare/verdict-data.c src/tools/compare/verdict.h \
+	src/tools/compare/wording.c src/tools/compare/wording.h \
 	src/tools/diff.c \
 	src/tools/emit.c src/tools/emit.h \
 	src/tools/help.c \
@@ -30,11 +33,15 @@ libcommand_la_SOURCES = \
 	src/tools/report.c \
 	src/tools/run/adapters.c src/tools/run/adapters.h \
 	src/tools/run/child.c src/tools/run/child.h \
+	src/tools/run/feed.c src/tools/run/feed.h \
 	src/tools/run/node.c src/tools/run/node.h \
+	src/tools/run/overhear.c src/tools/run/overhear.h \
 	src/tools/run/program.c src/tools/run/program.h \
 	src/tools/run/roll.c src/tools/run/roll.h \
 	src/tools/run/run.c \
+	src/tools/run/runner.c src/tools/run/runner.h \
 	src/tools/run/scratch.c src/tools/run/scratch.h \
+	src/tools/run/turns.c \
 	src/tools/support.c src/tools/support.h \
 	src/tools/top/screen.c src/tools/top/screen.h \
 	src/tools/top/top.c \

@@ -9,8 +9,8 @@
 static int dispatch(const struct options *options)
 {
     static int (*const commands[])(const struct options *) = {
-        [RUN] = command_run,     [REPORT] = command_report, [DIFF] = command_diff,
-        [MERGE] = command_merge, [TOP] = command_top,
+        [RUN] = command_run,   [REPORT] = command_report, [COMPARE] = command_compare,
+        [DIFF] = command_diff, [MERGE] = command_merge,   [TOP] = command_top,
     };
     if (options->skips_damaged)
         skip_damaged_reports();

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "base/setting.h"
+#include "base/text.h"
 #include "input/stored.h"
 #include "input/text.h"
 #include "report/number.h"
@@ -22,6 +23,11 @@ enum {
     NODE,
     SKIP_DAMAGED,
     INTERVAL,
+    PREPARE,
+    INPUT,
+    LABEL,
+    BUDGET,
+    FAIL_UNDECIDED,
     FAIL_OVER,
     IGNORE_UNDER,
     FIGURE,
@@ -39,6 +45,8 @@ enum {
 
 #define IN(command) (1U << (command))
 #define EVERYWHERE (~0U)
+#define RUNNING (IN(RUN) | IN(COMPARE))
+#define JUDGING (IN(DIFF) | IN(COMPARE))
 
 static const struct {
     const char *name;
@@ -48,30 +56,35 @@ static const struct {
 } known_options[] = {
     {"help", 'h', false, EVERYWHERE},
     {"version", 'V', false, EVERYWHERE},
-    {"output", 'o', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
-    {"format", 'f', true, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
-    {"skip-damaged", SKIP_DAMAGED, false, IN(RUN) | IN(REPORT) | IN(DIFF) | IN(MERGE)},
+    {"output", 'o', true, ~(IN(NO_COMMAND) | IN(TOP))},
+    {"format", 'f', true, ~(IN(NO_COMMAND) | IN(TOP))},
+    {"skip-damaged", SKIP_DAMAGED, false, ~(IN(NO_COMMAND) | IN(TOP))},
     {"from", FROM, true, IN(REPORT)},
     {"to", TO, true, IN(REPORT)},
     {"sort", SORT, true, IN(REPORT)},
     {"top", TOP_ROWS, true, IN(REPORT)},
     {"depth", DEPTH, true, IN(REPORT)},
-    {"only", ONLY, true, IN(REPORT)},
+    {"only", ONLY, true, IN(REPORT) | JUDGING},
     {"keep-recursion", KEEP_RECURSION, false, IN(REPORT)},
-    {"runs", 'n', true, IN(RUN)},
-    {"warmup", WARMUP, true, IN(RUN)},
-    {"ignore-failure", 'i', false, IN(RUN)},
-    {"openmp", OPENMP, false, IN(RUN)},
-    {"java", JAVA, false, IN(RUN)},
-    {"python", PYTHON, false, IN(RUN)},
-    {"node", NODE, false, IN(RUN)},
+    {"runs", 'n', true, RUNNING},
+    {"warmup", WARMUP, true, RUNNING},
+    {"ignore-failure", 'i', false, RUNNING},
+    {"openmp", OPENMP, false, RUNNING},
+    {"java", JAVA, false, RUNNING},
+    {"python", PYTHON, false, RUNNING},
+    {"node", NODE, false, RUNNING},
     {"interval", INTERVAL, true, IN(RUN)},
-    {"fail-over", FAIL_OVER, true, IN(DIFF)},
-    {"ignore-under", IGNORE_UNDER, true, IN(DIFF)},
-    {"figure", FIGURE, true, IN(DIFF)},
+    {"prepare", PREPARE, true, RUNNING},
+    {"input", INPUT, true, RUNNING},
+    {"label", LABEL, true, IN(RUN)},
+    {"budget", BUDGET, true, IN(COMPARE)},
+    {"fail-undecided", FAIL_UNDECIDED, false, JUDGING},
+    {"fail-over", FAIL_OVER, true, JUDGING},
+    {"ignore-under", IGNORE_UNDER, true, JUDGING},
+    {"figure", FIGURE, true, JUDGING},
     {"vs", VERSUS, false, IN(DIFF)},
     {"each", EACH, false, IN(DIFF)},
-    {"all", ALL, false, IN(DIFF)},
+    {"all", ALL, false, JUDGING},
     {"views", 'n', true, IN(TOP)},
 };
 
@@ -82,7 +95,7 @@ struct getopt_tables {
 
 const char *command_name(enum command command)
 {
-    static const char *const names[] = {"", "run", "report", "diff", "merge", "top"};
+    static const char *const names[] = {"", "run", "report", "compare", "diff", "merge", "top"};
     return names[command];
 }
 
@@ -132,20 +145,53 @@ static bool parse_time(const char *option, const char *text, int64_t least_ns, i
 
 static bool parse_threshold(struct options *options, const char *text)
 {
-    const char *at = text;
+    struct threshold *threshold = &options->thresholds[options->threshold_count++];
+    const char *equals = strrchr(text, '='), *at = equals ? equals + 1 : text;
+    if (equals) {
+        threshold->rows = text;
+        threshold->length = rtt_trim(&threshold->rows, equals - text);
+    }
     text_take(&at, "+");
-    options->has_threshold = text_take_number(&at, &options->threshold_percent);
+    bool has_number = text_take_number(&at, &threshold->percent);
     text_take(&at, "%");
-    return (options->has_threshold && !*at && options->threshold_percent < 1e9) ||
-           fail("--fail-over takes a percentage such as 5%%, not \"%s\"", text);
+    return (has_number && !*at && threshold->percent < 1e9 && (!equals || threshold->length)) ||
+           fail("--fail-over takes a percentage such as 5%%, or gc.mark=10%%, not \"%s\"", text);
 }
 
-static bool parse_figure(struct options *options, const char *text)
+static bool take_figure(struct options *options, const char *word, size_t length)
 {
-    for (options->figure = TABLE_FIGURE; options->figure <= WALL_FIGURE; options->figure++)
-        if (strcasecmp(text, figure_name(options->figure)) == 0)
+    for (enum figure figure = TABLE_FIGURE; figure <= WALL_FIGURE; figure++) {
+        if (!rtt_spells(word, length, figure_name(figure)))
+            continue;
+        if (options->figure && options->figure != figure)
+            return fail("--figure takes only one of table, total, self and wall");
+        options->figure = figure;
+        options->measures |= MEASURE(TIME);
+        return true;
+    }
+    for (enum measure measure = TIME; measure <= WHOLE; measure++)
+        if (rtt_spells(word, length, measure_name(measure))) {
+            options->measures |= MEASURE(measure);
             return true;
-    return fail("--figure takes table, total, self or wall, not \"%s\"", text);
+        }
+    return fail("--figure takes a list of time (or table, total, self or wall), count, bytes, "
+                "counter, longest, p50, p90, p99 and whole, not \"%.*s\"",
+                (int)length, word);
+}
+
+/* A later --figure replaces an earlier one. */
+static bool parse_figures(struct options *options, const char *list)
+{
+    options->figure = BEST_FIGURE;
+    options->measures = 0;
+    do {
+        const char *word = list;
+        list += strcspn(list, ",");
+        size_t length = rtt_trim(&word, list - word);
+        if (!take_figure(options, word, length))
+            return false;
+    } while (*list++);
+    return true;
 }
 
 static bool parse_order(struct options *options, const char *text)
@@ -182,12 +228,25 @@ static bool take_value(struct options *options, int code, const char *text)
     case 'f':
         return parse_format(options, text);
     case 'n':
-        return parse_count("-n", text, 1, options->command == RUN ? MAX_RUNS : INT_MAX,
+        return parse_count("-n", text, 1, options->command == TOP ? INT_MAX : MAX_RUNS,
                            &options->count);
     case WARMUP:
         return parse_count("--warmup", text, 0, MAX_WARMUPS, &options->warmups);
     case INTERVAL:
         return parse_time("--interval", text, RTT_MSEC, &options->interval_ns);
+    case BUDGET:
+        return parse_time("--budget", text, RTT_MSEC, &options->budget_ns);
+    case PREPARE:
+        if (options->prepare)
+            return fail("--prepare is given twice; join the two commands with &&");
+        options->prepare = text;
+        return true;
+    case INPUT:
+        options->input = text;
+        return *text || fail("--input takes the name of a file");
+    case LABEL:
+        options->label = text;
+        return true;
     case IGNORE_UNDER:
         return parse_time("--ignore-under", text, 0, &options->ignore_under_ns);
     case FROM:
@@ -210,7 +269,7 @@ static bool take_value(struct options *options, int code, const char *text)
     case FAIL_OVER:
         return parse_threshold(options, text);
     default:
-        return parse_figure(options, text);
+        return parse_figures(options, text);
     }
 }
 
@@ -225,6 +284,7 @@ static void take_flag(struct options *options, int code)
     options->with_node |= code == NODE;
     options->skips_damaged |= code == SKIP_DAMAGED;
     options->each_is_run |= code == EACH;
+    options->fails_undecided |= code == FAIL_UNDECIDED;
     options->shows_all |= code == ALL;
     options->keeps_recursion |= code == KEEP_RECURSION;
     if (code == VERSUS)
@@ -272,15 +332,21 @@ static bool check_sides(struct options *options)
 
 static bool check_operands(struct options *options)
 {
+    if (options->fails_undecided && options->threshold_count == 0)
+        return fail("--fail-undecided needs a threshold, such as --fail-over 5%%");
     switch (options->command) {
     case NO_COMMAND:
         if (options->operand_count > 0)
-            return fail("there is no command \"%s\"; the commands are run, report, diff, merge and "
-                        "top",
+            return fail("there is no command \"%s\"; the commands are run, report, compare, diff, "
+                        "merge and top",
                         options->operands[0]);
-        return fail("a command is needed: run, report, diff, merge or top; try rt-timing --help");
+        return fail(
+            "a command is needed: run, report, compare, diff, merge or top; try rt-timing --help");
     case RUN:
         return options->operand_count > 0 || fail("run needs a program: rt-timing run -- PROGRAM");
+    case COMPARE:
+        return options->operand_count == 2 ||
+               fail("compare takes two commands, each in quotes: 'old/vm t.lua' 'new/vm t.lua'");
     case DIFF:
         return check_sides(options);
     case TOP:
@@ -297,8 +363,10 @@ static bool check_operands(struct options *options)
 
 bool options_parse(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){
-        .operands = new_array(argc + 2, sizeof(char *)), .old_count = -1, .to_ns = INT64_MAX};
+    *options = (struct options){.operands = new_array(argc + 2, sizeof(char *)),
+                                .thresholds = new_array(argc, sizeof(struct threshold)),
+                                .old_count = -1,
+                                .to_ns = INT64_MAX};
     options->wants_help = argc > 1 && strcmp(argv[1], "help") == 0;
     int skipped = options->wants_help;
     options->command = argc > skipped + 1 ? command_named(argv[skipped + 1]) : NO_COMMAND;
@@ -313,4 +381,5 @@ bool options_parse(struct options *options, int argc, char **argv)
 void options_free(struct options *options)
 {
     free(options->operands);
+    free(options->thresholds);
 }

@@ -5,9 +5,16 @@
 #include "compare/rows.h"
 #include "report/report.h"
 
-enum command { NO_COMMAND, RUN, REPORT, DIFF, MERGE, TOP, COMMAND_COUNT };
+enum command { NO_COMMAND, RUN, REPORT, COMPARE, DIFF, MERGE, TOP, COMMAND_COUNT };
 
 enum { MAX_WARMUPS = 10000 };
+
+/* One --fail-over. */
+struct threshold {
+    const char *rows; /* the word that names them, or NULL for all */
+    size_t length;
+    double percent;
+};
 
 struct options {
     enum command command;
@@ -28,13 +35,16 @@ struct options {
 
     int warmups;
     bool ignores_failure, with_openmp, with_java, with_python, with_node;
-    int64_t interval_ns; /* or 0 */
+    int64_t interval_ns, budget_ns;      /* or 0 */
+    const char *prepare, *input, *label; /* or NULL */
 
     int old_count; /* how many operands are the old side of a diff */
-    bool each_is_run, shows_all, has_threshold;
-    double threshold_percent;
+    bool each_is_run, shows_all, fails_undecided;
+    struct threshold *thresholds;
+    int threshold_count;
     int64_t ignore_under_ns;
     enum figure figure;
+    unsigned measures; /* or 0 for the usual ones */
 };
 
 /* A failure has been printed. The options point into `argv`, and must be freed either way. */

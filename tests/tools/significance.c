@@ -1,6 +1,7 @@
-/* The false alarms and the power of diff's test, on seeded simulations of noisy runs. */
-#include "compare/significance.h"
+/* How often a verdict is right, on seeded simulations of noisy runs. */
+#include "compare/comparison.h"
 #include "input/gcc.h"
+#include "snapshot/snapshot.h"
 #include "suite.h"
 #include "support.h"
 
@@ -10,20 +11,20 @@
 enum noise {
     SKEWED,   /* each row by itself, with a long tail */
     OUTLIERS, /* now and then a row takes five times as long */
-    SHARED,   /* a slow run is slow in every row */
-    DRIFTING, /* the same, and a run is much like the one before */
+    SHARED,   /* a slow run is slow in every row, by far more than a change that matters */
+    KINDS,    /* half of the runs slow a third of the rows by a third, and another by two */
+    DRIFTING, /* a run is much like the one before, and the sides do not take turns */
     ROUNDED   /* GCC's hundredths of a second, mostly 0, 1 or 2 */
 };
 
-static const struct scenario {
+struct scenario {
     int old_runs, new_runs, rows;
     enum noise noise;
-} scenarios[] = {
-    {2, 2, 60, SKEWED},    {3, 3, 1, SKEWED},    {3, 3, 200, SKEWED},    {3, 3, 60, OUTLIERS},
-    {3, 3, 60, ROUNDED},   {2, 6, 60, SKEWED},   {4, 4, 60, SKEWED},     {5, 5, 1, OUTLIERS},
-    {5, 5, 300, OUTLIERS}, {5, 5, 60, SHARED},   {5, 5, 60, ROUNDED},    {4, 7, 60, OUTLIERS},
-    {5, 40, 20, OUTLIERS}, {10, 10, 60, SKEWED}, {30, 30, 20, DRIFTING},
+    int changed_rows; /* the first ones */
+    double factor;
 };
+
+enum { MOST_RUNS = 60 };
 
 static unsigned short seed[3] = {7, 8, 9};
 
@@ -33,105 +34,172 @@ static double normal(void)
     return radius * cos(2 * M_PI * erand48(seed));
 }
 
-static int64_t draw(enum noise noise, int row, double run_factor)
+/* `level` is the machine's state in this run, and is normal. */
+static double draw(enum noise noise, int row, double level)
 {
     double usual = 1e5 * (1 + row % 97 * 10);
     switch (noise) {
     case SKEWED:
-        return (int64_t)(usual * (1 + 0.05 * exp(normal())));
+        return usual * (1 + 0.05 * exp(normal()));
     case OUTLIERS:
-        return (int64_t)(usual * (1 + 0.02 * normal()) * (erand48(seed) < 0.05 ? 5 : 1));
+        return usual * (1 + 0.02 * normal()) * (erand48(seed) < 0.05 ? 5 : 1);
     case SHARED:
+        return usual * exp(0.2 * level + 0.03 * normal());
+    case KINDS:
+        return usual * (1 + (level > 0) * ((row + 1) % 3) / 3.0) * (1 + 0.02 * normal());
     case DRIFTING:
-        return (int64_t)(usual * run_factor * (1 + 0.01 * normal()));
+        return usual * exp(0.03 * level + 0.01 * normal());
     default:
-        return (int64_t)(erand48(seed) * (1.2 + row % 3)) * GCC_RESOLUTION_NS;
+        return floor(erand48(seed) * (1.2 + row % 3)) * GCC_RESOLUTION_NS;
     }
 }
 
-/* Makes the first row of the new side `slowdown` times as slow, and counts the comparisons in which
- * that row, and in which any other, is called changed. */
-static void simulate(const struct scenario *scenario, double slowdown, int comparisons,
-                     int *first_alarms, int *other_alarms)
+static rt_timing_snapshot *simulate_run(const struct scenario *scenario, int run, double level)
 {
-    struct rows rows = {.rows = new_array(scenario->rows, sizeof *rows.rows),
-                        .count = scenario->rows,
-                        .run_count = scenario->old_runs + scenario->new_runs};
-    double *p = new_array(rows.count, sizeof *p);
-    rows.figures = new_array(rows.count, rows.run_count * sizeof *rows.figures);
-    for (int i = 0; i < rows.count; i++)
-        rows.rows[i].times = rows.figures + (size_t)i * rows.run_count;
+    bool is_new = run >= scenario->old_runs;
+    rt_timing_snapshot *snapshot = must(rtt_snapshot_new());
+    snapshot->totals.source = scenario->noise == ROUNDED ? GCC_SOURCE : "tsc";
+    snapshot->started_ns =
+        scenario->noise == DRIFTING ? run : 2 * (run - is_new * scenario->old_runs) + is_new;
+    for (int row = 0; row < scenario->rows; row++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", row);
+        rt_timing_timer_stats *timer = must(rtt_snapshot_add_timer(snapshot, name, NULL));
+        double factor = is_new && row < scenario->changed_rows ? scenario->factor : 1;
+        timer->table_ns = timer->self_ns = (int64_t)(draw(scenario->noise, row, level) * factor);
+    }
+    return snapshot;
+}
 
-    *first_alarms = *other_alarms = 0;
+/* In how many comparisons each held. */
+struct tally {
+    int first_fails, first_is_cleared, other_changed, other_fails, passes;
+};
+
+static void add_up(struct tally *tally, const struct comparison *comparison, int changed_rows)
+{
+    bool other_changed = false, other_fails = false;
+    for (int i = 0; i < comparison->count; i++) {
+        const struct change *change = &comparison->changes[i];
+        bool is_first = change->row->owner == 0, is_other = change->row->owner >= changed_rows;
+        tally->first_fails += is_first && change->fails;
+        tally->first_is_cleared += is_first && !change->fails && change->missing_runs == 0;
+        other_changed |= is_other && change->answer == CHANGED;
+        other_fails |= is_other && change->fails;
+    }
+    tally->other_changed += other_changed;
+    tally->other_fails += other_fails;
+    tally->passes += comparison_outcome(comparison) == PASSED;
+}
+
+static struct tally simulate(const struct scenario *scenario, int comparisons)
+{
+    struct tally tally = {0};
+    struct options options = {.thresholds = &(struct threshold){.percent = 5},
+                              .threshold_count = 1};
+    rt_timing_snapshot *runs[MOST_RUNS];
+    struct sides sides = {runs, scenario->old_runs, scenario->new_runs, .share = 1};
     while (comparisons-- > 0) {
         double memory = scenario->noise == DRIFTING ? 0.7 : 0, level = normal();
-        for (int run = 0; run < rows.run_count; run++) {
+        for (int run = 0; run < sides.old_count + sides.new_count; run++) {
             level = memory * level + sqrt(1 - memory * memory) * normal();
-            double factor = exp(0.03 * level);
-            for (int i = 0; i < rows.count; i++)
-                rows.rows[i].times[run] = draw(scenario->noise, i, factor);
-            if (run >= scenario->old_runs)
-                rows.rows[0].times[run] = (int64_t)((double)rows.rows[0].times[run] * slowdown);
+            runs[run] = simulate_run(scenario, run, level);
         }
-        int64_t resolution_ns = scenario->noise == ROUNDED ? GCC_RESOLUTION_NS : 1000;
-        ck_assert(test_rows(&rows, scenario->old_runs, resolution_ns, p) != NO_TEST);
-        bool other = false;
-        for (int i = slowdown != 1; i < rows.count; i++)
-            other |= p[i] <= FALSE_ALARM_LEVEL;
-        *first_alarms += p[0] <= FALSE_ALARM_LEVEL;
-        *other_alarms += other;
+        struct comparison comparison;
+        ck_assert(comparison_make(&comparison, &sides, &options));
+        add_up(&tally, &comparison, scenario->changed_rows);
+        comparison_free(&comparison);
+        for (int run = 0; run < sides.old_count + sides.new_count; run++)
+            rt_timing_snapshot_free(runs[run]);
     }
-    free(p);
-    rows_free(&rows);
+    return tally;
 }
+
+enum { COMPARISONS = 100 };
+
+static const struct scenario same[] = {
+    {2, 2, 60, SKEWED, 0, 1},   {3, 3, 1, SKEWED, 0, 1},   {3, 3, 100, SKEWED, 0, 1},
+    {3, 3, 60, OUTLIERS, 0, 1}, {3, 3, 60, ROUNDED, 0, 1}, {2, 6, 60, SKEWED, 0, 1},
+    {3, 3, 12, KINDS, 0, 1},    {5, 5, 1, OUTLIERS, 0, 1}, {5, 5, 30, OUTLIERS, 0, 1},
+    {5, 5, 12, SHARED, 0, 1},   {5, 5, 30, ROUNDED, 0, 1}, {4, 7, 60, OUTLIERS, 0, 1},
+    {5, 40, 6, OUTLIERS, 0, 1}, {10, 10, 12, KINDS, 0, 1}, {30, 30, 6, DRIFTING, 0, 1},
+    {3, 3, 12, DRIFTING, 0, 1},
+};
 
 START_TEST(identical_programs_raise_at_most_one_alarm_in_twenty)
 {
-    enum { COMPARISONS = 1000 };
-    int first, any;
-    simulate(&scenarios[_i], 1, COMPARISONS, &first, &any);
-    ck_assert_int_le(any, COMPARISONS / 20);
+    ck_assert_int_le(simulate(&same[_i], 2 * COMPARISONS).other_changed, 2 * COMPARISONS / 20);
 }
 END_TEST
 
-static const struct {
-    struct scenario scenario;
-    double slowdown;
-} slowdowns[] = {
-    {{3, 3, 60, SHARED}, 2},
-    {{5, 5, 60, SHARED}, 1.2},
-    {{10, 10, 20, SHARED}, 1.15},
+static const struct scenario slower[] = {
+    {10, 10, 12, SHARED, 1, 1.2}, {10, 10, 60, SHARED, 1, 1.2},   {10, 10, 12, KINDS, 1, 1.2},
+    {10, 10, 12, SHARED, 3, 1.2}, {10, 10, 12, SHARED, 12, 2},    {10, 10, 2, SKEWED, 1, 1.3},
+    {3, 3, 12, SHARED, 1, 2},     {10, 10, 12, DRIFTING, 1, 1.2},
 };
 
-START_TEST(one_slower_row_is_found_among_many)
+START_TEST(a_slower_row_fails_whatever_the_machine_does)
 {
-    enum { COMPARISONS = 200 };
-    int found, others;
-    simulate(&slowdowns[_i].scenario, slowdowns[_i].slowdown, COMPARISONS, &found, &others);
-    ck_assert_int_ge(found, COMPARISONS * 9 / 10);
-    ck_assert_int_le(others, COMPARISONS / 20);
+    struct tally tally = simulate(&slower[_i], COMPARISONS);
+    ck_assert_int_ge(tally.first_fails, COMPARISONS * 19 / 20);
+    ck_assert_int_le(tally.other_fails, COMPARISONS / 20);
+}
+END_TEST
+
+static const struct scenario barely_slower[] = {
+    {3, 3, 12, SKEWED, 1, 1.06},    {5, 5, 12, OUTLIERS, 1, 1.06},    {10, 10, 12, SKEWED, 1, 1.06},
+    {10, 10, 12, SHARED, 12, 1.06}, {10, 10, 12, DRIFTING, 12, 1.06},
+};
+
+START_TEST(a_row_just_past_the_threshold_is_not_cleared)
+{
+    ck_assert_int_le(simulate(&barely_slower[_i], COMPARISONS).first_is_cleared, COMPARISONS / 20);
+}
+END_TEST
+
+static const struct scenario mostly_faster[] = {
+    {10, 10, 12, SKEWED, 11, 0.7},
+    {10, 10, 12, SHARED, 6, 0.5},
+    {10, 10, 12, KINDS, 8, 0.7},
+    {10, 10, 3, SHARED, 2, 0.7},
+};
+
+START_TEST(a_row_does_not_fail_because_the_others_got_faster)
+{
+    ck_assert_int_le(simulate(&mostly_faster[_i], COMPARISONS).other_fails, COMPARISONS / 20);
+}
+END_TEST
+
+START_TEST(enough_runs_of_the_same_program_pass)
+{
+    ck_assert_int_ge(simulate(&(struct scenario){30, 30, 6, OUTLIERS, 0, 1}, 20).passes, 19);
 }
 END_TEST
 
 START_TEST(sides_far_apart_get_the_least_p_that_their_runs_allow)
 {
-    int64_t times[] = {100000, 101000, 102000, 103000, 104000,
-                       204000, 200000, 201000, 202000, 203000};
-    struct rows rows = {.rows = &(struct row){.times = times}, .count = 1, .run_count = 10};
-    double p;
-    ck_assert_int_eq(test_rows(&rows, 5, 1, &p), PERMUTATION_TEST);
-    ck_assert_double_eq_tol(p, 2.0 / 252, 1e-12);
-    ck_assert_int_eq(test_rows(&rows, 1, 1, &p), NO_TEST);
+    const struct design design = {5, 5, BY_TURNS, 1};
+    struct sample sample = sample_of(&design, (double[]){0, 1, 2, 3, 4, 14, 10, 11, 12, 13}, 0);
+    run_trial(&design, &sample, 1);
+    ck_assert_double_eq_tol(sample.p, 1.0 / 252, 1e-12);
+}
+END_TEST
+
+START_TEST(ten_pairs_may_have_an_outlier_at_each_end)
+{
+    double series[20] = {[10] = -50, 1, 2, 3, 4, 5, 6, 7, 8, 90};
+    struct interval interval = interval_of(&(struct design){10, 10, BY_TURNS, 1}, series);
+    ck_assert(interval.low == 1 && interval.shift == 4.5 && interval.high == 8);
 }
 END_TEST
 
 START_TEST(student_tail_agrees_with_the_printed_tables)
 {
-    ck_assert_double_eq_tol(student_tail(12.706, 1), 0.05, 1e-4);
-    ck_assert_double_eq_tol(student_tail(4.303, 2), 0.05, 1e-4);
-    ck_assert_double_eq_tol(student_tail(5.841, 3), 0.01, 1e-5);
-    ck_assert_double_eq_tol(student_tail(8.610, 4), 0.001, 1e-6);
-    ck_assert_double_eq_tol(student_tail(-2.365, 7), 0.05, 1e-4);
+    ck_assert_double_eq_tol(student_tail(12.706, 1), 0.025, 1e-4);
+    ck_assert_double_eq_tol(student_tail(4.303, 2), 0.025, 1e-4);
+    ck_assert_double_eq_tol(student_tail(5.841, 3), 0.005, 1e-5);
+    ck_assert_double_eq_tol(student_tail(8.610, 4), 0.0005, 1e-6);
+    ck_assert_double_eq_tol(student_tail(-2.365, 7), 0.975, 1e-4);
 }
 END_TEST
 
@@ -140,9 +208,15 @@ Suite *test_suite(void)
     Suite *suite = suite_create("significance");
     TCase *group = add_case(suite, "significance");
     tcase_add_loop_test(group, identical_programs_raise_at_most_one_alarm_in_twenty, 0,
-                        COUNT_OF(scenarios));
-    tcase_add_loop_test(group, one_slower_row_is_found_among_many, 0, COUNT_OF(slowdowns));
+                        COUNT_OF(same));
+    tcase_add_loop_test(group, a_slower_row_fails_whatever_the_machine_does, 0, COUNT_OF(slower));
+    tcase_add_loop_test(group, a_row_just_past_the_threshold_is_not_cleared, 0,
+                        COUNT_OF(barely_slower));
+    tcase_add_loop_test(group, a_row_does_not_fail_because_the_others_got_faster, 0,
+                        COUNT_OF(mostly_faster));
+    tcase_add_test(group, enough_runs_of_the_same_program_pass);
     tcase_add_test(group, sides_far_apart_get_the_least_p_that_their_runs_allow);
+    tcase_add_test(group, ten_pairs_may_have_an_outlier_at_each_end);
     tcase_add_test(group, student_tail_agrees_with_the_printed_tables);
     return suite;
 }

@@ -9,9 +9,9 @@ import unittest
 
 from command_case import COMMAND, DATA, CommandCase, figures, report
 from harness import SOURCE, tool
-from scripted_host import eventually, totals
+from scripted_host import MS, eventually, totals
 
-COMMANDS = "run", "report", "diff", "merge", "top"
+COMMANDS = "run", "report", "compare", "diff", "merge", "top"
 
 
 class CommandLine(CommandCase):
@@ -20,7 +20,8 @@ class CommandLine(CommandCase):
 
     def test_each_option_of_the_help_is_in_the_manuals(self):
         man_page = (SOURCE / "src/tools/rt-timing.1").read_text().replace("\\-", "-")
-        manual = (SOURCE / "doc/reference/command.md").read_text()
+        manual = "".join((SOURCE / "doc" / page).read_text()
+                         for page in ("reference/command.md", "using/gate.md"))
         for name in COMMANDS:
             self.assertIn(f"rt-timing {name} ", self.command("--help").stdout)
             for option in re.findall(r"--[a-z-]+", self.command(name, "--help").stdout):
@@ -40,6 +41,9 @@ class CommandLine(CommandCase):
             ("run --interval soon true", "takes a time"), ("diff x", "two files"),
             ("diff x y --vs", "each side"), ("diff --fail-over lots x y", "a percentage"),
             ("diff -f csv x y", "table, json or html"), ("top", "one file"),
+            ("compare x", "two commands"), ("diff --fail-over =5 x y", "a percentage"),
+            ("diff --fail-undecided x y", "needs a threshold"),
+            ("diff --figure self,wall x y", "only one"), ("diff --figure p98 x y", "p99"),
         ]:
             self.assertIn(message, self.command(*arguments.split(), status=2).stderr)
 
@@ -115,7 +119,8 @@ class Diff(CommandCase):
     def test_threshold(self):
         old, new = self.write("old", report({"a": 100})), self.write("new", report({"a": 105}))
         self.assertIn("FAIL", self.command("diff", old, new, "--fail-over=4.9%", status=1).stdout)
-        self.assertIn("OK", self.command("diff", old, new, "--fail-over", "5").stdout)
+        self.assertIn("CANNOT TELL", self.command("diff", old, new, "--fail-over", "5").stdout)
+        self.assertIn("OK", self.command("diff", old, old, "--fail-over", "5").stdout)
         self.command("diff", new, old, "--fail-over", "1%")
 
     def test_noise_is_told_from_change(self):
@@ -127,10 +132,112 @@ class Diff(CommandCase):
         self.command("diff", old, new, "--fail-over", "15%")
         self.assertIn("Test: permutation test", self.command("diff", old, new).stdout)
 
-    def test_busy_spell_is_not_a_change(self):
-        old = self.runs("old", *({"a": 100 + run % 3} for run in range(15)))
-        new = self.runs("new", *({"a": 100 if run == 7 else 140 + run % 3} for run in range(15)))
-        self.assertEqual(self.changes(old, new, "--fail-over", "5%")[1], [])
+    def test_one_lucky_run_does_not_veto(self):
+        old = self.runs("old", *({"a": 100 + run % 3} for run in range(30)))
+        new = self.runs("new", *({"a": 100 if run == 7 else 300 + run % 3} for run in range(30)))
+        self.command("diff", old, new, "--fail-over", "5%", status=1)
+
+    def test_what_cannot_be_told_is_never_ok(self):
+        noise = [100, 140, 90, 160, 110, 95, 130, 105]
+        sides = [self.runs(side, *({"noisy": ms, "steady": 50 + ms / 1000} for ms in times))
+                 for side, times in (("old", noise), ("new", noise[::-1]))]
+        table = self.command("diff", *sides, "--fail-over=5%").stdout
+        self.assertNotIn("OK", table)
+        self.assertIn("3 are unchanged, to within 5%", table)
+        self.assertIn("Cannot tell about 1: noisy\n", table)
+        self.assertRegex(table, r"CANNOT TELL: 1 row may be .* About \d+ more runs")
+        self.command("diff", *sides, "--fail-over=5%", "--fail-undecided", status=1)
+        for option in "--only=steady", "--fail-over=noisy=90%", "--ignore-under=1":
+            self.assertIn("OK", self.command("diff", *sides, "--fail-over=5%", "--fail-undecided",
+                                             option).stdout)
+
+    def test_rows_that_contain_each_other_do_not_hide_a_change(self):
+        speeds = [1, 1.4, 0.9, 1.3, 1.1, 1.5, 1.05, 1.25, 0.95, 1.35]
+        for side, extra in ("old", 0), ("new", 20):
+            for run, speed in enumerate(speeds[::-1] if extra else speeds):
+                selves = {**{f"outer{i}": 1 for i in range(6)}, "inner": 100 + extra, "other": 50}
+                stored = report({name: ms * speed for name, ms in selves.items()})
+                for timer in stored["timers"][:6]:
+                    timer["table_ns"] += stored["timers"][6]["table_ns"]
+                self.write(f"{side}/{run}.json", stored)
+        names = [name for name, _ in self.changes("old", "new", "--fail-over=5", status=1)[1]]
+        self.assertEqual(sorted(names), ["inner"] + [f"outer{i}" for i in range(6)])
+
+    def exact_sides(self):
+        """The same times; but more calls and bytes, a longer tail and a longer run."""
+        for side, more in ("old", 1), ("new", 2):
+            stored = report({"gc.pause": 100})
+            buckets = [[MS, 90], [more * MS, 10]]
+            stored["timers"][0].update(count=100 * more, histogram={
+                "is_wall": False, "longest_ns": 4 * more * MS, "buckets": buckets})
+            stored["counters"] = [{"name": "heap.allocated", "unit": "bytes", "value": 4096 * more}]
+            stored["totals"] = {"process_cpu_ns": 200 * more * MS}
+            for run in range(3):
+                self.write(f"{side}/{run}.json", stored)
+        return "old", "new"
+
+    def failing(self, *arguments):
+        verdict = json.loads(self.command("diff", "-f", "json", *arguments, status=1).stdout)
+        self.assertEqual(verdict["rows"], [])
+        return sorted(row["measure"] for row in verdict["figures"] if row["fails"])
+
+    def test_other_figures_are_gated_too(self):
+        sides = self.exact_sides()
+        self.assertEqual(self.failing(*sides, "--fail-over=5"),
+                         ["count", "counter", "longest", "p99", "whole"])
+        self.assertEqual(self.failing(*sides, "--fail-over=5", "--figure=p50,P99"), ["p99"])
+        self.assertEqual(self.failing(*sides, "--fail-over=5", "--only=heap,whole"),
+                         ["counter", "whole"])
+        self.assertEqual(self.failing(*sides, "--fail-over=all:count=0", "--fail-over=150"),
+                         ["count"])
+        self.command("diff", *sides, "--fail-over=5", "--figure=table")
+        self.assertRegex(self.command("diff", *sides).stdout,
+                         r"4.000 KiB .* 8.000 KiB .* more +heap.allocated:counter\n")
+
+    def test_a_misspelt_row_is_no_pass(self):
+        sides = self.exact_sides()
+        for option in "--only=cg", "--fail-over=cg=5":
+            self.assertRegex(self.command("diff", *sides, option, status=2).stderr, "no run|no row")
+        self.assertIn('no row is named "cg"', self.command("diff", *sides, "--fail-over=500",
+                                                           "--fail-over=cg=5").stderr)
+
+    def test_a_row_with_only_wall_time_is_compared_by_that(self):
+        for side, ms in ("old", 10), ("new", 20):
+            stored = report({"pause": ms, "work": 5})
+            stored["timers"][0].update(total_ns=None, self_ns=None, table_ns=None)
+            self.write(side, stored)
+        for figure in "time", "table", "self":
+            self.assertEqual(self.changes("old", "new", "--figure", figure)[1], [("pause", 100)])
+
+    def test_sides_that_are_not_comparable_get_a_warning(self):
+        for side, host, script in ("old", "a", "t.lua"), ("new", "b", "u.lua"):
+            origin = {"command": f"{side}/vm {script}", "host": host, "status": 0}
+            self.write(side, {**report({"a": 1}), "origin": origin})
+        errors = self.command("diff", "old", "new").stderr
+        self.assertIn("their hosts differ: a, b\n", errors)
+        self.assertIn("their arguments differ: old/vm t.lua, new/vm u.lua\n", errors)
+        self.assertEqual(self.command("diff", "old", "old").stderr, "")
+
+    def test_rows_that_few_runs_have_are_named_and_cost_nothing(self):
+        for side in "old", "new":
+            self.write(side, "".join(json.dumps(report({"common": 1, f"{side}{run}": 1})) + "\n"
+                                     for run in range(6000)))
+        table = self.command("diff", "--each", "old", "new").stdout
+        self.assertIn("12000 rows not compared, as too few runs have them, beginning with: old0, ",
+                      table)
+
+    def test_markdown_keeps_names_as_text(self):
+        name = "a|b` <img src=x> @team [x](y)\n# z"
+        sides = self.write("old", report({name: 1})), self.write("new", report({name: 2}))
+        self.command("diff", *sides, "--fail-over=5", "-o", "verdict.md", status=1)
+        self.command("report", "new", "-o", "report.md")
+        shown = r"<td><code>a\x7cb\x60 &lt;img src=x&gt; @team [x](y)\x0a# z</code></td>"
+        pages = [self.succeed(tool("cmark-gfm"), "-e", "table", "--unsafe", self.dir / page).stdout
+                 for page in ("verdict.md", "report.md")]
+        for page in pages:
+            self.assertIn(shown, page)
+            self.assertIn('<td align="right">2.000 ms</td>', page)
+        self.assertIn("<h3>FAIL: 1 row is more than 5% slower.</h3>", pages[0])
 
     def test_ways_to_give_runs(self):
         self.runs("old", *({"a": ms} for ms in (99, 100, 101)))
@@ -152,7 +259,8 @@ class Diff(CommandCase):
     def test_unknown_is_not_zero(self):
         whole = (DATA / "cacao.txt").read_text()
         sides = self.write("old", re.sub(r".* gc: .*\n", "", whole)), self.write("new", whole)
-        self.assertIn("5 rows not compared", self.command("diff", *sides, "--fail-over=0").stdout)
+        self.assertRegex(self.command("diff", *sides, "--fail-over=0").stdout,
+                         "5 rows not compared, .*: gc.")
         self.assertIn("nothing to compare",
                       self.command("diff", *sides, "--figure", "self", status=2).stderr)
 

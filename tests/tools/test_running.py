@@ -5,9 +5,11 @@ import os
 import shlex
 import shutil
 import signal
+import subprocess
+import termios
 import unittest
 
-from command_case import COMMAND, CommandCase, figures
+from command_case import COMMAND, DATA, CommandCase, figures
 from harness import BUILD, installed, tool
 from scripted_host import HOST, eventually, totals
 
@@ -61,6 +63,64 @@ class Run(CommandCase):
             process = self.spawn(COMMAND, "run", "-n", 2, "sh", "-c",
                                  'read ms; "$0" zone a "$ms"', HOST, stdin=source)
             self.assertRegex(self.finish(process), "7.000 ms +7.000 ms")
+
+    def test_each_run_gets_all_of_a_pipe_or_a_named_input(self):
+        count = 'exec "$0" zone a "$(wc -l)"'
+        lines = "line\n" * 50_000
+        for options in [], ["--input", "-"], ["--input", self.write("input", lines)]:
+            result = self.command("run", "-n", 3, *options, "sh", "-c", count, HOST,
+                                  input="" if "input" in options else lines)
+            self.assertRegex(result.stderr, "50.000 s +0.0% +50.000 s +50.000 s")
+        self.assertIn("--input: gone: No such",
+                      self.command("run", "--input", "gone", "true", status=2).stderr)
+
+    def test_a_pipe_that_no_run_reads_is_left_alone(self):
+        loop = 'while read ms; do "$0" run -n 2 "$1" zone a "$ms"; done'
+        errors = self.succeed("sh", "-c", loop, COMMAND, HOST, input="1\n2\n3\n").stderr
+        self.assertEqual(errors.count("2 runs"), 3)
+        endless = self.spawn(COMMAND, "run", "-n", 2, HOST, "zone", "a", 1)
+        self.assertEqual(endless.wait(), 0)
+
+    def test_preparation_comes_before_each_run_and_is_not_timed(self):
+        prepare = f"cat; echo 4 >times; {shlex.quote(str(HOST))} zone setup 9"
+        self.series([], "-n", 2, "--prepare", prepare, "-o", "r.json")
+        runs = json.loads((self.dir / "r.json").read_text())["runs"]
+        self.assertEqual([figures(run) for run in runs], [{"a": 4, "b": 5}] * 2)
+        self.assertIn("--prepare ended with status 3",
+                      self.series([1], "--prepare", "exit 3", status=2).stderr)
+
+    def test_a_stored_run_has_its_origin(self):
+        self.command("run", "--label", "v1", "-o", "r.json", HOST, "say", "it's", "zone", "a", 1,
+                     "exit", 3, status=3)
+        origin = json.loads(self.command("merge", "r.json").stdout)["origin"]
+        self.assertEqual(shlex.split(origin.pop("command"))[:3], [str(HOST), "say", "it's"])
+        self.assertRegex(origin.pop("date"), r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+        self.assertEqual(origin, {"status": 3, "host": os.uname().nodename, "label": "v1"})
+
+    def test_failed_runs_never_pass(self):
+        self.series([9] * 5, "-n", 5, "-o", "good.json")
+        self.series([9] * 5, "-n", 5, "-i", "-o", "bad.json", then=("exit", 4))
+        self.command("merge", "good.json", "bad.json", "-o", "merged.json")
+        self.command("run", "-n", 5, "-o", "cut.json", "sh", "-c",
+                     'mkdir once && exec "$0" zone a 9 zone b 5', HOST, status=1)
+        for old, new, warning in [("good", "bad", "5 of 5 new runs failed, the last with status 4"),
+                                  ("merged", "good", "1 of 1 old run failed"),
+                                  ("good", "cut", "cut short by one that failed with status 1")]:
+            result = self.command("diff", f"{old}.json", f"{new}.json", "--fail-over=5", status=2)
+            self.assertIn(warning, result.stderr)
+            self.assertNotIn("OK", result.stdout)
+
+    def test_ctrl_c_is_what_ends_the_command(self):
+        (self.dir / "tmp").mkdir()
+        script = [str(HOST), "open", "a", "7", "pause"]
+        for words in ["run", *script], ["compare", *["exec " + shlex.join(script)] * 2]:
+            process = self.spawn(COMMAND, *words, env={"TMPDIR": "tmp"}, stderr=subprocess.STDOUT,
+                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+            self.assertEqual(os.listdir(self.dir / "tmp"), [])
+        self.command("run", HOST, "zone", "a", 1, "exit", 130, status=130)
 
     def test_progress_on_a_terminal(self):
         _, master = self.on_terminal("run", "-n", 3, HOST, "zone", "a", 1)
@@ -119,6 +179,107 @@ class Run(CommandCase):
         result = self.command("run", "-o", "no/r.json", HOST, "say", "ran", status=2)
         self.assertEqual(result.stdout, "")
         self.assertIn("no/r.json: No such file", result.stderr)
+
+
+class PrintedReport(CommandCase):
+    LOG = DATA / "gcc.log"
+
+    def stored(self):
+        return figures(json.loads((self.dir / "r.json").read_text()))
+
+    def test_is_taken_from_either_stream_which_stays_as_it_was(self):
+        expected = figures(self.read(self.LOG.read_bytes()))
+        for stream, redirection in ("stdout", ""), ("stderr", ">&2"):
+            result = self.command("run", "-o", "r.json", "sh", "-c", f'cat "$0" {redirection}',
+                                  self.LOG, text=False)
+            self.assertEqual(getattr(result, stream), self.LOG.read_bytes())
+            self.assertEqual(self.stored(), expected)
+
+    def test_is_taken_from_a_file_without_what_was_there(self):
+        for mode in "r+", "a":
+            with open(self.dir / self.write("log", self.LOG.read_bytes()), mode) as log:
+                log.seek(0, os.SEEK_END)
+                self.finish(self.spawn(COMMAND, "run", "-o", "r.json", "cat", self.LOG, stdout=log))
+            self.assertEqual((self.dir / "log").read_bytes(), 2 * self.LOG.read_bytes())
+            self.assertEqual(self.stored(), figures(self.read(self.LOG.read_bytes())))
+
+    def test_counts_only_without_a_written_one(self):
+        self.command("run", "-o", "r.json", "sh", "-c", 'cat "$0"; "$1" zone a 1', self.LOG, HOST)
+        self.assertEqual(self.stored(), {"a": 1})
+
+    def test_a_damaged_one_is_named(self):
+        cut = self.write("cut", "".join(self.LOG.read_text().partition(" TOTAL")[:1]))
+        self.assertIn("TOTAL", self.command("run", "-o", "r.json", "sh", "-c", f"cat {cut}",
+                                            status=2).stderr)
+
+    def test_a_program_on_a_terminal_has_one_and_is_heard_at_once(self):
+        script = 'test -t 1 -a -t 2 && stty -echo <&1 && echo ask && read answer && cat "$0"'
+        process, master = self.on_terminal("run", "-o", "r.json", "sh", "-c", script, self.LOG)
+        self.assertEqual(self.read_terminal(master, until="\n"), "ask\r\n")
+        self.assertFalse(termios.tcgetattr(master)[3] & termios.ECHO)
+        os.write(master, b"yes\n")
+        self.assertEqual(self.read_terminal(master), self.LOG.read_text().replace("\n", "\r\n"))
+        self.assertEqual(process.wait(), 0)
+
+    def test_a_daemon_is_not_waited_for_and_keeps_its_output(self):
+        script = 'exec 3<&0; cat "$0" >&2; (read word <&3; echo "$word") &'
+        process = self.spawn(COMMAND, "run", "-o", "r.json", "sh", "-c", script, self.LOG)
+        self.assertEqual(process.wait(), 0)
+        self.assertEqual(process.communicate("late\n")[0], "late\n")
+
+    def test_a_reader_that_leaves_ends_the_program(self):
+        process = self.spawn(COMMAND, "run", "yes")
+        process.stdout.close()
+        self.assertEqual(process.wait(), 128 + signal.SIGPIPE)
+
+
+class Compare(CommandCase):
+    @staticmethod
+    def sides(old, new):
+        """Two commands that note their turn, and whose zone takes what the shell makes of each."""
+        return [f"echo {side} | tee -a turns; exec {shlex.quote(str(HOST))} zone a {ms}"
+                for side, ms in (("old", old), ("new", new))]
+
+    def verdict(self, *arguments, status=0):
+        return json.loads(self.command("compare", "-f", "json", *arguments, status=status).stdout)
+
+    def test_takes_turns_in_a_random_order(self):
+        verdict = self.verdict("-n", 30, "--warmup", 1, *self.sides(10, 12))
+        self.assertEqual((verdict["old_runs"], verdict["rows"][0]["percent"]), (30, 20))
+        turns = (self.dir / "turns").read_text().split()
+        self.assertEqual(len(turns), 62)
+        self.assertEqual(set(zip(turns[::2], turns[1::2])), {("old", "new"), ("new", "old")})
+
+    def test_stops_when_the_verdict_is_clear(self):
+        for new, status, outcome in (12, 1, "fail"), (10, 0, "ok"):
+            verdict = self.verdict("--fail-over=5", "--only=a", *self.sides(10, new), status=status)
+            self.assertEqual((verdict["new_runs"], verdict["outcome"]), (10, outcome))
+
+    def test_goes_on_while_it_is_not(self):
+        slow_start = "$(test $(grep -c new turns) -le 2 && echo 30 || echo 10)"
+        verdict = self.verdict("--fail-over=5", "--only=a", "--budget=1h",
+                               *self.sides(10, slow_start))
+        self.assertEqual((verdict["new_runs"], verdict["outcome"]), (20, "ok"))
+
+    def test_says_when_the_budget_ends(self):
+        result = self.command("compare", "--budget=1ms", "--prepare=sleep 0.01", "--fail-over=50",
+                              "--fail-undecided", "--only=a", *self.sides(10, 11), status=1)
+        self.assertIn("the budget, 1.000 ms or 640 runs a side, ended after 1\n", result.stderr)
+        self.assertIn("CANNOT TELL", result.stdout)
+
+    def test_a_command_that_fails_is_trouble(self):
+        sides = self.sides(10, "10 exit 1")
+        self.assertIn("the new command ended with status 1",
+                      self.command("compare", *sides, status=2).stderr)
+        self.assertEqual(self.verdict("-i", "--only=a", "--fail-over=5", *sides,
+                                      status=2)["outcome"], "runs-failed")
+        self.assertIn("true wrote no report", self.command("compare", "true", "true",
+                                                           status=2).stderr)
+
+    def test_takes_printed_reports_and_shows_progress(self):
+        command = f"cat {shlex.quote(str(DATA / 'cacao.txt'))}"
+        _, master = self.on_terminal("compare", "-n", 2, command, command)
+        self.assertRegex(self.read_terminal(master), "(?s)new: run 2 of 2.*UNCHANGED")
 
 
 class Adapters(CommandCase):

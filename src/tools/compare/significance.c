@@ -1,170 +1,310 @@
-/* A machine's speed drifts, so neighbouring runs are alike, and a hundred of them say less than
- * their number suggests. Each side is therefore cut into a few batches of consecutive runs, and
- * only the batches' medians count as independent. A row's statistic is Student's t on their
- * logarithms, since noise grows with a time.
- *
- * Timings are skewed and rows move together, so no formula gives the distribution of the largest t
- * among the rows. But if the two programs are the same, any other way of dealing the batches into
- * two sides was as likely as the real one. So every deal is tried, and a row's p-value is the share
- * of deals in which some row has as large a t as it does: Westfall and Young's step-down max-T.
- * That holds for any distribution and any number of rows. */
+/* Timings are skewed and rows move together, so no formula gives the distribution of the strongest
+ * shift among many rows. But if the two programs are the same, any other way of dealing the runs
+ * into two sides was as likely as the real one. So many deals are tried, and a series' p-value is
+ * the share of deals in which some series is as strong as it is: Westfall and Young's step-down
+ * max-T. That holds for any distribution and any number of rows. */
 #include "compare/significance.h"
 
 #include "support.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* The fewest a side whose deals, 252, can show a p-value under FALSE_ALARM_LEVEL. */
-enum { MAX_BATCHES = 5 };
+enum {
+    FEW_BATCHES = 5, /* the fewest a side whose deals, 252, can show a small enough p-value */
+    MAX_DEALS = 2048
+};
 
-/* No row is taken to be steadier than this, however alike a few of its runs happen to be. */
-#define LEAST_NOISE 0.005
+#define INTERVAL_LEVEL 0.011 /* lets ten pairs of runs have one outlier at each end */
 
 /* Deals that are equal on paper may differ by rounding. */
-#define TIE_MARGIN (1 - 1e-9)
+#define TIE_MARGIN 1e-5
 
-struct sample {
-    int row;
-    double logs[2 * MAX_BATCHES]; /* one a batch, the old first, less their mean */
-    double squares, least_variance;
-    double t;
-    int outdone; /* by how many deals */
-};
-
-struct trial {
-    struct sample *samples; /* by rising t */
-    int count;
-    int old_batches, new_batches;
-};
-
-/* Bit i is set if batch i is on the old side. */
-typedef unsigned deal;
-
-static int batches_of(const struct trial *trial)
+static int by_rising_number(const void *left, const void *right)
 {
-    return trial->old_batches + trial->new_batches;
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
 }
 
-static void log_batches(double *logs, int batches, const int64_t *times, int runs,
-                        double resolution_ns)
+void sort_numbers(double *numbers, int count)
 {
-    for (int i = 0; i < batches; i++) {
-        int first = i * runs / batches, end = (i + 1) * runs / batches;
-        logs[i] = log((double)summarize(times + first, end - first).median + resolution_ns);
-    }
+    qsort(numbers, count, sizeof *numbers, by_rising_number);
 }
 
-static void centre(struct sample *sample, int batches, double resolution_ns)
+double median_of(const double *numbers, int count)
 {
-    double mean = 0;
-    for (int i = 0; i < batches; i++)
-        mean += sample->logs[i] / batches;
-    for (int i = 0; i < batches; i++) {
-        sample->logs[i] -= mean;
-        sample->squares += sample->logs[i] * sample->logs[i];
-    }
-    /* Runs that round to the same time may have been a step apart. */
-    double noise = fmax(LEAST_NOISE, resolution_ns / 2 / exp(mean));
-    sample->least_variance = noise * noise;
-}
-
-static double statistic(const struct trial *trial, const struct sample *sample, deal old_side)
-{
-    double old_sum = 0;
-    for (; old_side; old_side &= old_side - 1)
-        old_sum += sample->logs[__builtin_ctz(old_side)];
-    double between = old_sum * old_sum * (1.0 / trial->old_batches + 1.0 / trial->new_batches);
-    double variance = (sample->squares - between) / (batches_of(trial) - 2);
-    return sqrt(between / (fmax(variance, 0) + sample->least_variance));
-}
-
-static int by_rising_t(const void *left, const void *right)
-{
-    const struct sample *a = left, *b = right;
-    return a->t != b->t ? (a->t > b->t) - (a->t < b->t) : a->row - b->row;
-}
-
-/* A row is set against the rows with a smaller t only, so one real change does not hide another. */
-static void score_deal(const struct trial *trial, deal old_side)
-{
-    double largest = 0;
-    for (struct sample *sample = trial->samples; sample < trial->samples + trial->count; sample++) {
-        largest = fmax(largest, statistic(trial, sample, old_side));
-        sample->outdone += largest >= sample->t * TIE_MARGIN;
-    }
-}
-
-static void permutation_test(const struct trial *trial, double *p)
-{
-    int deals = 0;
-    for (deal old_side = 0; old_side < 1U << batches_of(trial); old_side++) {
-        if (__builtin_popcount(old_side) == trial->old_batches) {
-            score_deal(trial, old_side);
-            deals++;
-        }
-    }
-    double least = 0;
-    for (int i = trial->count - 1; i >= 0; i--)
-        p[trial->samples[i].row] = least = fmax(least, (double)trial->samples[i].outdone / deals);
+    double *sorted = memcpy(new_array(count, sizeof *sorted), numbers, count * sizeof *sorted);
+    sort_numbers(sorted, count);
+    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    free(sorted);
+    return median;
 }
 
 /* With whole degrees of freedom, the distribution is a finite series in the angle's cosine. */
 double student_tail(double t, int degrees_of_freedom)
 {
-    double angle = atan(fabs(t) / sqrt(degrees_of_freedom)), cosine = cos(angle);
+    double angle = atan(t / sqrt(degrees_of_freedom)), cosine = cos(angle);
     bool is_odd = degrees_of_freedom % 2;
     double sum = 0, term = is_odd ? cosine : 1;
     for (int power = is_odd; power <= degrees_of_freedom - 2; power += 2) {
         sum += term;
         term *= cosine * cosine * (power + 1) / (power + 2);
     }
-    return fmax(0, 1 - (is_odd ? (angle + sin(angle) * sum) * M_2_PI : sin(angle) * sum));
+    return fmax(0, 1 - (is_odd ? (angle + sin(angle) * sum) * M_2_PI : sin(angle) * sum)) / 2;
 }
 
-/* Holm's correction: the largest t answers for all the rows, the next for one fewer, and so on. */
-static void t_test(const struct trial *trial, double *p)
+/* ---- Batches ---- */
+
+/* A machine's speed drifts, so unless the sides took turns, a hundred runs say less than their
+ * number suggests. Each side is cut into batches of neighbours, and only their medians count. */
+struct batches {
+    int old, new, all;
+};
+
+static struct batches batches_for(const struct design *design)
 {
-    /* The larger side must not vouch for the steadiness of the smaller. */
-    int degrees_of_freedom = 2 * smaller(trial->old_batches, trial->new_batches) - 2;
-    double least = 0;
-    for (int i = trial->count - 1; i >= 0; i--) {
-        double alone = student_tail(trial->samples[i].t, degrees_of_freedom);
-        p[trial->samples[i].row] = least = fmax(least, fmin(1, alone * (i + 1)));
+    static const int most[] = {
+        [ORDER_UNKNOWN] = 2 * FEW_BATCHES, [BY_TURNS] = MAX_BATCHES, [IN_A_ROW] = FEW_BATCHES};
+    int old = smaller(design->old_count, most[design->order]);
+    int new = smaller(design->new_count, most[design->order]);
+    return (struct batches){old, new, old + new};
+}
+
+static void cut_side(double *medians, int batches, const double *series, int runs)
+{
+    for (int i = 0; i < batches; i++) {
+        int first = i * runs / batches, end = (i + 1) * runs / batches;
+        medians[i] = median_of(series + first, end - first);
     }
 }
 
-static enum test choose_test(const struct trial *trial)
+static void cut(double *medians, const struct design *design, const double *series)
 {
-    if (smaller(trial->old_batches, trial->new_batches) < 2)
-        return NO_TEST;
-    /* Four against five have 126 deals, and no mirror image to tie with. */
-    return batches_of(trial) >= 2 * MAX_BATCHES - 1 ? PERMUTATION_TEST : T_TEST;
+    struct batches batches = batches_for(design);
+    cut_side(medians, batches.old, series, design->old_count);
+    cut_side(medians + batches.old, batches.new, series + design->old_count, design->new_count);
 }
 
-enum test test_rows(const struct rows *rows, int old_count, int64_t resolution_ns, double *p)
+enum test test_for(const struct design *design)
 {
-    int new_count = rows->run_count - old_count;
-    struct trial trial = {.count = rows->count,
-                          .old_batches = smaller(old_count, MAX_BATCHES),
-                          .new_batches = smaller(new_count, MAX_BATCHES)};
-    enum test test = choose_test(&trial);
-    if (test == NO_TEST)
-        return test;
+    int runs = smaller(design->old_count, design->new_count);
+    return runs < 2 ? NO_TEST : runs < FEW_BATCHES ? T_TEST : PERMUTATION_TEST;
+}
 
-    trial.samples = new_array(trial.count, sizeof *trial.samples);
-    for (int i = 0; i < trial.count; i++) {
-        struct sample *sample = &trial.samples[i];
-        const int64_t *times = rows->rows[i].times;
-        log_batches(sample->logs, trial.old_batches, times, old_count, (double)resolution_ns);
-        log_batches(sample->logs + trial.old_batches, trial.new_batches, times + old_count,
-                    new_count, (double)resolution_ns);
-        centre(sample, batches_of(&trial), (double)resolution_ns);
-        sample->row = i;
-        sample->t = statistic(&trial, sample, (1U << trial.old_batches) - 1);
+/* ---- Student's t ---- */
+
+struct moments {
+    double mean, squares;
+};
+
+static struct moments moments_of(const double *numbers, int count)
+{
+    struct moments moments = {0};
+    for (int i = 0; i < count; i++)
+        moments.mean += numbers[i] / count;
+    for (int i = 0; i < count; i++)
+        moments.squares += (numbers[i] - moments.mean) * (numbers[i] - moments.mean);
+    return moments;
+}
+
+/* Returns the difference of the sides' means, and gives its standard error. */
+static double mean_shift(struct batches batches, const double *medians, double noise, double *error)
+{
+    struct moments old = moments_of(medians, batches.old);
+    struct moments new = moments_of(medians + batches.old, batches.new);
+    *error = sqrt((old.squares / (batches.old - 1) + noise * noise) / batches.old +
+                  (new.squares / (batches.new - 1) + noise *noise) / batches.new);
+    return new.mean - old.mean;
+}
+
+/* The larger side must not vouch for the steadiness of the smaller. */
+static int freedom_of(struct batches batches)
+{
+    return 2 * smaller(batches.old, batches.new) - 2;
+}
+
+static double student_quantile(double tail, int degrees_of_freedom)
+{
+    double low = 0, high = 64;
+    while (high - low > 0.001) {
+        double middle = (low + high) / 2;
+        *(student_tail(middle, degrees_of_freedom) > tail ? &low : &high) = middle;
     }
-    qsort(trial.samples, trial.count, sizeof *trial.samples, by_rising_t);
-    (test == PERMUTATION_TEST ? permutation_test : t_test)(&trial, p);
-    free(trial.samples);
-    return test;
+    return high;
+}
+
+/* ---- Many series at once ---- */
+
+/* A few runs are far slower than the rest, and a few are lucky. Moving the outer three tenths at
+ * each end inwards leaves little more than which side of the middle a run is on, and how clearly.
+ */
+static void clip(double *medians, struct batches batches)
+{
+    double sorted[2 * MAX_BATCHES];
+    sort_numbers(memcpy(sorted, medians, batches.all * sizeof *sorted), batches.all);
+    int outer = smaller(batches.old, batches.new) * 3 / 5;
+    for (int i = 0; i < batches.all; i++)
+        medians[i] = fmin(fmax(medians[i], sorted[outer]), sorted[batches.all - 1 - outer]);
+}
+
+struct sample sample_of(const struct design *design, const double *series, double noise)
+{
+    struct sample sample = {.p = 1};
+    struct batches batches = batches_for(design);
+    double medians[2 * MAX_BATCHES] = {0}, error;
+    cut(medians, design, series);
+    if (test_for(design) == T_TEST) {
+        double shift = mean_shift(batches, medians, noise, &error);
+        sample.strength = shift / error;
+        return sample;
+    }
+    clip(medians, batches);
+    struct moments all = moments_of(medians, batches.all);
+    double scale = sqrt(all.squares + batches.all * noise * noise);
+    for (int i = 0; i < batches.all && all.squares > scale * scale * TIE_MARGIN; i++) {
+        sample.scores[i] = (float)((medians[i] - all.mean) / scale);
+        sample.strength += i < batches.old ? 0 : sample.scores[i];
+    }
+    return sample;
+}
+
+struct deals {
+    int count, batches;
+    float is_new[2 * MAX_BATCHES][MAX_DEALS];
+    float strongest[MAX_DEALS]; /* of the samples so far */
+};
+
+static void add_deal(struct deals *deals, uint64_t new_side)
+{
+    for (int i = 0; i < deals->batches; i++)
+        deals->is_new[i][deals->count] = (float)(new_side >> i & 1);
+    deals->count++;
+}
+
+/* Every deal if they are few; otherwise the real one and others drawn with a fixed seed. */
+static void deal(struct deals *deals, struct batches batches)
+{
+    double possible = 1;
+    for (int i = 1; i <= batches.new; i++)
+        possible = possible * (batches.old + i) / i;
+    deals->batches = batches.all;
+    if (possible <= MAX_DEALS) {
+        for (uint64_t side = 0; side < UINT64_C(1) << batches.all; side++)
+            if (__builtin_popcountll(side) == batches.new)
+                add_deal(deals, side);
+        return;
+    }
+    unsigned short seed[3] = {1, 2, 3};
+    add_deal(deals, ~UINT64_C(0) << batches.old);
+    while (deals->count < MAX_DEALS) {
+        uint64_t side = 0;
+        while (__builtin_popcountll(side) < batches.new)
+            side |= UINT64_C(1) << (int)(erand48(seed) * batches.all);
+        add_deal(deals, side);
+    }
+}
+
+/* The share of deals in which this sample, or one before it, is as strong as this one really is. */
+static double share_as_strong(struct deals *deals, const struct sample *sample, float direction)
+{
+    float strengths[MAX_DEALS] = {0};
+    for (int batch = 0; batch < deals->batches; batch++) {
+        float score = direction * sample->scores[batch];
+        for (int i = 0; i < MAX_DEALS; i++)
+            strengths[i] += score * deals->is_new[batch][i];
+    }
+    int as_strong = 0;
+    for (int i = 0; i < deals->count; i++) {
+        if (strengths[i] > deals->strongest[i])
+            deals->strongest[i] = strengths[i];
+        as_strong += deals->strongest[i] >= direction * sample->strength - TIE_MARGIN;
+    }
+    return (double)as_strong / deals->count;
+}
+
+static int by_rising_strength(const void *left, const void *right)
+{
+    const struct sample *a = *(struct sample *const *)left, *b = *(struct sample *const *)right;
+    return a->strength != b->strength ? by_rising_number(&a->strength, &b->strength)
+                                      : (a > b) - (a < b);
+}
+
+/* A sample is set against the weaker ones only, so that one real change does not hide another.
+ * With too few runs to deal, Holm's correction does the same. */
+static void test_direction(const struct design *design, struct deals *deals, struct sample **sorted,
+                           int count, int direction)
+{
+    struct sample **weakest = direction > 0 ? sorted : sorted + count - 1;
+    memset(deals->strongest, 0, sizeof deals->strongest);
+    double *p = new_array(count, sizeof *p), least = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const struct sample *sample = weakest[i * direction];
+        p[i] = deals->count ? share_as_strong(deals, sample, (float)direction)
+                            : (double)(i + 1) * student_tail(direction * sample->strength,
+                                                             freedom_of(batches_for(design)));
+    }
+    for (ptrdiff_t i = count - 1; i >= 0 && weakest[i * direction]->strength * direction > 0; i--)
+        weakest[i * direction]->p = least = fmax(least, fmin(1, p[i]));
+    free(p);
+}
+
+void run_trial(const struct design *design, struct sample *samples, int count)
+{
+    if (count == 0)
+        return;
+    struct deals *deals = new_array(1, sizeof *deals);
+    if (test_for(design) == PERMUTATION_TEST)
+        deal(deals, batches_for(design));
+    struct sample **sorted = new_array(count, sizeof(struct sample *));
+    for (int i = 0; i < count; i++)
+        sorted[i] = &samples[i];
+    qsort(sorted, count, sizeof(struct sample *), by_rising_strength);
+    test_direction(design, deals, sorted, count, 1);
+    test_direction(design, deals, sorted, count, -1);
+    free(sorted);
+    free(deals);
+}
+
+/* ---- One series ---- */
+
+/* The largest k for which fewer than k heads in so many tosses have at most that chance. */
+static int sign_test_rank(int tosses, double level)
+{
+    double log_chance = -tosses * M_LN2, sum = exp(log_chance);
+    int rank = 0;
+    for (; sum <= level; rank++) {
+        log_chance += log((double)(tosses - rank) / (rank + 1));
+        sum += exp(log_chance);
+    }
+    return rank;
+}
+
+/* Two runs in a row mostly meet the same machine, so their difference is steadier than either. */
+static struct interval paired_interval(const double *series, int pairs, int rank)
+{
+    double *shifts = new_array(pairs, sizeof *shifts);
+    for (int i = 0; i < pairs; i++)
+        shifts[i] = series[pairs + i] - series[i];
+    sort_numbers(shifts, pairs);
+    struct interval interval = {(shifts[(pairs - 1) / 2] + shifts[pairs / 2]) / 2, shifts[rank - 1],
+                                shifts[pairs - rank]};
+    free(shifts);
+    return interval;
+}
+
+struct interval interval_of(const struct design *design, const double *series)
+{
+    double level = INTERVAL_LEVEL * design->share;
+    int old_count = design->old_count, rank = sign_test_rank(old_count, level);
+    if (old_count == design->new_count && design->order != IN_A_ROW && rank > 0)
+        return paired_interval(series, old_count, rank);
+
+    double shift = median_of(series + old_count, design->new_count) - median_of(series, old_count);
+    struct batches batches = batches_for(design);
+    double medians[2 * MAX_BATCHES] = {0}, error;
+    cut(medians, design, series);
+    double mean = mean_shift(batches, medians, 0, &error);
+    double reach = error * student_quantile(level, freedom_of(batches));
+    return (struct interval){shift, fmin(shift, mean - reach), fmax(shift, mean + reach)};
 }

@@ -3,14 +3,23 @@
 
 #include "compare/rows.h"
 #include "emit.h"
+#include "report/number.h"
 
 /* The median and spread of each row over the report's runs. */
 void write_spread(const struct page *page, const struct stored_report *report);
 
-/* The row's name, then what it takes to read it right, and the end of the line. */
-void write_row_name(const struct page *page, const struct row *row);
+/* "gc.mark", "gc.mark:count", "task solve". The caller frees it. */
+char *row_title(const struct row *row);
 
-/* " 1.250 ms   2.1%": the median, and the deviation as a share of it. */
-void write_median_and_spread(const struct page *page, struct summary summary);
+static inline bool is_estimate(const struct row *row)
+{
+    return row->measure == TIME && row->timer && row->timer->estimated_ns > 0;
+}
+
+/* What it takes to read the row right, such as " (wall)"; or nothing. */
+struct rtt_number row_marks(const struct row *row);
+
+/* Its title, marks and label, and the end of the line. */
+void write_row_name(const struct page *page, const struct row *row);
 
 #endif

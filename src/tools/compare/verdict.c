@@ -1,184 +1,211 @@
-/* A comparison as a table for people and as JSON for scripts. */
-#include "compare/comparison.h"
+/* A verdict for people: as a table for a terminal, and as Markdown for a pull request. */
+#include "compare/verdict.h"
+
 #include "compare/spread.h"
-#include "report/figures.h"
+#include "support.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const struct {
-    const char *key, *description;
-} tests[] = {
-    [NO_TEST] = {NULL, "none, so noise counts as change. For one, give each side several runs: "
-                       "rt-timing run -n 10"},
-    [T_TEST] = {"t-holm", "Student's t-test on log times, with Holm's correction for the number of "
-                          "rows;\nfive or more runs a side allow a test that assumes less"},
-    [PERMUTATION_TEST] = {"permutation-max-t",
-                          "permutation test on log times, over all rows at once (Westfall-Young "
-                          "max-T)"},
-};
-
-static bool is_listed(const struct comparison *comparison, const struct change *change)
+void put_sentence(struct rtt_sink *out, const struct sentence *sentence, text_writer *put_name)
 {
-    return change->is_real || comparison->options->shows_all;
+    rtt_put(out, sentence->words);
+    for (int i = 0; i < sentence->name_count; i++) {
+        rtt_put(out, i > 0 ? ", " : " ");
+        put_name(out, sentence->names[i]);
+    }
 }
 
-static void write_side(const struct page *page, struct summary summary, int run_count)
+/* ---- The table ---- */
+
+static void put_plain(struct rtt_sink *out, const char *text)
 {
-    if (run_count > 1)
-        write_median_and_spread(page, summary);
-    else
-        rtt_putf(page->out, "%12s", rtt_duration(summary.median).text);
-    rtt_put_char(page->out, ' ');
+    rtt_put_plain(out, text);
 }
 
-static void write_difference(const struct page *page, int64_t old_ns, int64_t new_ns)
+static void write_cells(const struct page *page, const struct comparison *comparison,
+                        const struct cells *cells, const char *style)
 {
-    const char *sign = new_ns < old_ns ? "-" : "+";
-    char time[64], share[64] = "new";
-    snprintf(time, sizeof time, "%s%s", sign, rtt_duration(llabs(new_ns - old_ns)).text);
-    if (old_ns > 0 || new_ns == 0)
-        snprintf(share, sizeof share, "%s%s", sign,
-                 rtt_share(llabs(new_ns - old_ns), old_ns, 1).text);
-    rtt_putf(page->out, "%12s %8s", time, share);
-}
-
-static void write_heading(const struct page *page, const struct comparison *comparison)
-{
-    page_style(page, BOLD);
-    rtt_putf(page->out, "%12s%s %12s%s %12s %8s%s       row\n", "old",
-             comparison->old_count > 1 ? " spread" : "", "new",
-             comparison->new_count > 1 ? " spread" : "", "change", "",
-             comparison->test == NO_TEST ? "" : "      p");
-    page_style(page, PLAIN);
-}
-
-static void write_change(const struct page *page, const struct comparison *comparison,
-                         const struct change *change)
-{
-    write_side(page, change->old, comparison->old_count);
-    write_side(page, change->new, comparison->new_count);
-    if (change->is_real)
-        page_style(page, change->ns > 0 ? RED : GREEN);
-    write_difference(page, change->old.median, change->new.median);
-    if (comparison->test != NO_TEST && change->p < 0.001)
-        rtt_put(page->out, " <0.001");
-    else if (comparison->test != NO_TEST)
-        rtt_putf(page->out, " %6.3f", change->p);
-    rtt_put(page->out, change->fails ? " FAIL" : "     ");
-    page_style(page, PLAIN);
-    write_row_name(page, change->row);
-}
-
-static void write_method(const struct page *page, const struct comparison *comparison)
-{
-    const struct options *options = comparison->options;
     struct rtt_sink *out = page->out;
-    int rows = comparison->rows.count, left_out = comparison->rows.left_out;
-    rtt_putf(out, "%d of %d row%s changed", comparison->real_count, rows, rtt_plural(rows));
-    if (options->ignore_under_ns)
-        rtt_putf(out, " by %s or more", rtt_duration(options->ignore_under_ns).text);
-    rtt_putf(out, " (%s figure, %s time; %d old run%s against %d new).\n",
-             figure_name(options->figure), comparison->is_wall ? "wall" : "CPU",
-             comparison->old_count, rtt_plural(comparison->old_count), comparison->new_count);
-    if (left_out)
-        rtt_putf(out, "%d row%s not compared: disabled or not known in some run.\n", left_out,
-                 rtt_plural(left_out));
-
-    int64_t old_ns = comparison->old_whole.median, new_ns = comparison->new_whole.median;
-    if (old_ns >= 0 && new_ns >= 0)
-        rtt_putf(out, "The whole run took %s before and %s after.\n", rtt_duration(old_ns).text,
-                 rtt_duration(new_ns).text);
-    rtt_putf(out, "Test: %s.\n", tests[comparison->test].description);
-    if (comparison->test != NO_TEST)
-        rtt_putf(out,
-                 "A change is noise if p is above %g, or the fastest runs differ less than half as "
-                 "much.\n",
-                 FALSE_ALARM_LEVEL);
+    bool is_tested = comparison->test != NO_TEST, shows_all = comparison->options->shows_all;
+    rtt_putf(out, "%12s %*s", cells->old.text, comparison->sides.old_count > 1 ? 6 : 0,
+             cells->old_spread.text);
+    rtt_putf(out, "%13s %*s", cells->new.text, comparison->sides.new_count > 1 ? 6 : 0,
+             cells->new_spread.text);
+    if (style)
+        page_style(page, style);
+    rtt_putf(out, "%13s %8s", cells->difference.text, cells->percent.text);
+    if (is_tested)
+        rtt_putf(out, " %8s %*s %6s", cells->net.text, shows_all ? 18 : 0,
+                 shows_all ? cells->range.text : "", cells->p.text);
+    /* In a plain list of differences, the sign says it all. */
+    bool has_word = is_tested || shows_all || strcmp(cells->verdict, "FAIL") == 0;
+    rtt_putf(out, " %-*s", shows_all ? 11 : 6, has_word ? cells->verdict : "");
 }
 
-static void write_gate(const struct page *page, const struct comparison *comparison)
+static void write_rows(const struct page *page, const struct comparison *comparison)
 {
-    int failures = comparison->failure_count;
-    page_style(page, failures ? RED : GREEN);
-    if (failures)
-        rtt_putf(page->out, "FAIL: %d row%s", failures, failures == 1 ? " is" : "s are");
-    else
-        rtt_put(page->out, "OK: no row is");
-    rtt_putf(page->out, " more than %g%% slower.", comparison->options->threshold_percent);
+    struct cells titles = {.old = {"old"},
+                           .new = {"new"},
+                           .difference = {"change"},
+                           .net = {"net"},
+                           .range = {"range"},
+                           .p = {"p"},
+                           .verdict = ""};
+    strcpy(titles.old_spread.text, comparison->sides.old_count > 1 ? "spread" : "");
+    strcpy(titles.new_spread.text, comparison->sides.new_count > 1 ? "spread" : "");
+    int listed = 0;
+    for (int i = 0; i < comparison->count; i++) {
+        const struct change *change = &comparison->changes[i];
+        if (!is_listed(comparison, change))
+            continue;
+        if (listed++ == 0) {
+            page_style(page, BOLD);
+            write_cells(page, comparison, &titles, NULL);
+            rtt_put(page->out, "  row\n");
+            page_style(page, PLAIN);
+        }
+        struct cells cells = cells_of(comparison, change);
+        write_cells(page, comparison, &cells,
+                    change->answer != CHANGED ? NULL
+                    : change->net_percent > 0 ? RED
+                                              : GREEN);
+        page_style(page, PLAIN);
+        write_row_name(page, change->row);
+    }
+    if (listed)
+        rtt_put_char(page->out, '\n');
+}
+
+void write_verdict_table(const struct page *page, const void *data)
+{
+    static const char *const styles[] = {
+        [PASSED] = GREEN, [UNDECIDED] = BOLD, [FAILED] = RED, [RUNS_FAILED] = RED};
+    const struct verdict *verdict = data;
+    write_rows(page, verdict->comparison);
+    for (int i = 0; i < verdict->notes.count; i++) {
+        put_sentence(page->out, &verdict->notes.all[i], put_plain);
+        rtt_put_char(page->out, '\n');
+    }
+    page_style(page, styles[comparison_outcome(verdict->comparison)]);
+    rtt_put(page->out, verdict->headline.words);
     page_style(page, PLAIN);
     rtt_put_char(page->out, '\n');
 }
 
-void write_comparison_table(const struct page *page, const void *data)
+/* ---- Markdown ---- */
+
+static void put_markdown_row(struct rtt_sink *out, const struct comparison *comparison,
+                             const struct change *change)
 {
-    const struct comparison *comparison = data;
-    int listed = 0;
-    for (int i = 0; i < comparison->rows.count; i++) {
-        if (!is_listed(comparison, &comparison->changes[i]))
-            continue;
-        if (listed++ == 0)
-            write_heading(page, comparison);
-        write_change(page, comparison, &comparison->changes[i]);
+    struct cells cells = cells_of(comparison, change);
+    char *title = row_title(change->row);
+    rtt_put(out, "| ");
+    rtt_put_markdown(out, title);
+    free(title);
+    rtt_putf(out, "%s | ", row_marks(change->row).text);
+    rtt_putf(out, change->fails ? "**%s**" : "%s", cells.verdict);
+    rtt_putf(out, " | %s | %s | %s |", cells.old.text, cells.new.text, cells.percent.text);
+    if (comparison->test != NO_TEST)
+        rtt_putf(out, " %s | %s | %s |", cells.net.text, cells.range.text, cells.p.text);
+    rtt_put_char(out, '\n');
+}
+
+enum part { FAILING, OTHER_CHANGES, THE_REST };
+
+static bool is_in_part(const struct comparison *comparison, const struct change *change,
+                       enum part part)
+{
+    if (change->answer == CHANGED)
+        return part == (change->fails ? FAILING : OTHER_CHANGES);
+    return part == THE_REST && (change->missing_runs > 0 || comparison->options->shows_all);
+}
+
+/* One table, of the parts from `first` to `last`. Returns whether there was any row for it. */
+static bool put_markdown_table(struct rtt_sink *out, const struct comparison *comparison,
+                               enum part first, enum part last, const char *opening)
+{
+    bool is_tested = comparison->test != NO_TEST;
+    int count = 0, most = comparison->options->shows_all ? comparison->count : RTT_MARKDOWN_ROWS;
+    for (enum part part = first; part <= last; part++) {
+        for (int i = 0; i < comparison->count; i++) {
+            if (!is_in_part(comparison, &comparison->changes[i], part))
+                continue;
+            if (count == 0)
+                rtt_putf(out,
+                         "%s\n| row | verdict | old | new | change |%s\n|---|---|--:|--:|--:|%s\n",
+                         opening, is_tested ? " net | range | p |" : "",
+                         is_tested ? "--:|--:|--:|" : "");
+            if (count++ < most)
+                put_markdown_row(out, comparison, &comparison->changes[i]);
+        }
     }
-    if (listed)
-        rtt_put_char(page->out, '\n');
-    write_method(page, comparison);
-    if (comparison->options->has_threshold)
-        write_gate(page, comparison);
+    if (count > most)
+        rtt_putf(out, "\nAnd %d more, which `--all` lists.\n", count - most);
+    return count > 0;
 }
 
-static const char *json_flag(bool flag)
+void write_verdict_markdown(const struct page *page, const void *data)
 {
-    return flag ? "true" : "false";
-}
-
-static void put_json_real(struct rtt_sink *out, const char *key, double value, bool is_known)
-{
-    if (is_known)
-        rtt_putf(out, ", \"%s\": %.6g", key, value);
-    else
-        rtt_putf(out, ", \"%s\": null", key);
-}
-
-static void put_json_change(struct rtt_sink *out, const struct comparison *comparison,
-                            const struct change *change)
-{
-    rtt_put(out, "{\"name\": ");
-    rtt_put_json_string(out, change->row->name);
-    rtt_putf(out, ", \"task\": %s, \"wall\": %s, \"old_ns\": %lld, \"new_ns\": %lld",
-             json_flag(change->row->is_task),
-             json_flag(change->row->is_wall || comparison->is_wall), (long long)change->old.median,
-             (long long)change->new.median);
-    const rt_timing_timer_stats *timer = change->row->timer;
-    if (timer && timer->estimated_ns > 0)
-        put_json_real(out, "error_percent",
-                      100 * (double)timer->error_ns / (double)rtt_timer_time(timer),
-                      timer->error_ns >= 0 && rtt_timer_time(timer) > 0);
-    put_json_real(out, "percent", change->percent, isfinite(change->percent));
-    put_json_real(out, "p", change->p, comparison->test != NO_TEST);
-    rtt_putf(out, ", \"changed\": %s, \"fails\": %s}", json_flag(change->is_real),
-             json_flag(change->fails));
-}
-
-void write_comparison_json(const struct page *page, const void *data)
-{
-    const struct comparison *comparison = data;
+    const struct verdict *verdict = data;
     struct rtt_sink *out = page->out;
-    rtt_putf(out,
-             "{\"format\": \"rt-timing-diff\", \"version\": 1, \"figure\": \"%s\", "
-             "\"old_runs\": %d, \"new_runs\": %d, \"test\": ",
-             figure_name(comparison->options->figure), comparison->old_count,
-             comparison->new_count);
-    rtt_put_json_string(out, tests[comparison->test].key);
-    rtt_putf(out, ", \"fails\": %s,\n \"rows\": [", json_flag(comparison->failure_count > 0));
-    const char *separator = "\n  ";
-    for (int i = 0; i < comparison->rows.count; i++) {
-        if (!is_listed(comparison, &comparison->changes[i]))
-            continue;
-        rtt_put(out, separator);
-        put_json_change(out, comparison, &comparison->changes[i]);
-        separator = ",\n  ";
+    rtt_putf(out, "### %s\n", verdict->headline.words);
+    for (int i = 0; i < verdict->warnings.count; i++) {
+        rtt_put(out, "\n> **Warning:** ");
+        put_sentence(out, &verdict->warnings.all[i], rtt_put_markdown);
+        rtt_put_char(out, '\n');
     }
-    rtt_put(out, "]}\n");
+    put_markdown_table(out, verdict->comparison, FAILING, OTHER_CHANGES, "");
+    for (int i = 0; i < verdict->notes.count; i++) {
+        rtt_put(out, i == 0 ? "\n- " : "- ");
+        put_sentence(out, &verdict->notes.all[i], rtt_put_markdown);
+        rtt_put_char(out, '\n');
+    }
+    if (put_markdown_table(out, verdict->comparison, THE_REST, THE_REST,
+                           "\n<details><summary>Other rows</summary>\n"))
+        rtt_put(out, "\n</details>\n");
+}
+
+/* ---- Choosing ---- */
+
+static page_writer *writer_for(const struct rtt_format *format)
+{
+    if (!format || is_format(format, "table"))
+        return write_verdict_table;
+    if (is_format(format, "markdown"))
+        return write_verdict_markdown;
+    if (is_format(format, "json"))
+        return write_verdict_json;
+    return is_format(format, "html") ? write_verdict_page : NULL;
+}
+
+bool check_verdict_format(const struct options *options)
+{
+    const struct rtt_format *format = format_asked(options);
+    return writer_for(format) || fail("%s writes markdown, table, json or html, not %s",
+                                      command_name(options->command), format->name);
+}
+
+static void write_warnings(const struct page *page, const void *data)
+{
+    const struct verdict *verdict = data;
+    for (int i = 0; i < verdict->warnings.count; i++) {
+        rtt_put(page->out, "rt-timing: warning: ");
+        put_sentence(page->out, &verdict->warnings.all[i], put_plain);
+        rtt_put_char(page->out, '\n');
+    }
+}
+
+int emit_verdict(const struct comparison *comparison)
+{
+    const struct options *options = comparison->options;
+    struct verdict verdict;
+    verdict_make(&verdict, comparison);
+    emit(NULL, stderr, write_warnings, &verdict);
+    bool ok = emit(options->output, stdout, writer_for(format_asked(options)), &verdict);
+    /* A job's log should say why it failed, and runs that cannot be had again are not lost. */
+    if (is_file(options->output) && options->command == COMPARE)
+        emit(NULL, stdout, write_verdict_table, &verdict);
+    verdict_free(&verdict);
+    return ok ? comparison_status(comparison) : STATUS_TROUBLE;
 }

@@ -399,6 +399,21 @@ static void read_totals(rt_timing_totals *totals, struct value object)
     totals->processes = FIGURE(&object, "processes");
 }
 
+static void read_origin(rt_timing_snapshot *snapshot, struct value object)
+{
+    if (!object.json || !value_is_object(&object))
+        return;
+    struct rtt_origin origin = {0};
+    origin.command = TEXT(&object, "command");
+    origin.host = value_optional_text(value_member(&object, "host"));
+    origin.date = value_optional_text(value_member(&object, "date"));
+    origin.label = value_optional_text(value_member(&object, "label"));
+    origin.status = (int)value_integer(value_member(&object, "status"), 0, UCHAR_MAX);
+    struct value next = value_member(&object, "next_status");
+    origin.next_status = next.json ? (int)value_integer(next, 0, UCHAR_MAX) : 0;
+    succeed(rtt_snapshot_set_origin(snapshot, &origin));
+}
+
 static void read_header(rt_timing_snapshot *snapshot, const struct value *top)
 {
     static const struct rtt_word clocks[] = {
@@ -419,6 +434,7 @@ static void read_header(rt_timing_snapshot *snapshot, const struct value *top)
     snapshot->process = FIGURE(top, "process");
     snapshot->started_ns = FIGURE(top, "started_ns");
     snapshot->length_ns = FIGURE(top, "length_ns");
+    read_origin(snapshot, value_member(top, "origin"));
     read_totals(&snapshot->totals, value_member(top, "totals"));
 }
 

@@ -49,14 +49,31 @@ int signals_interruption(void)
     return interruption;
 }
 
-bool child_start(struct child *child, char *const *arguments)
+void signals_die_of(int number)
+{
+    raise(number);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+}
+
+bool child_start(struct child *child, char *const *arguments, const int streams[3],
+                 char *const *environment)
 {
     *child = (struct child){0};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++)
+        if (streams[i] != i)
+            posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &first_mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawnp(&child->id, arguments[0], NULL, &attributes, arguments, environ);
+    int error =
+        posix_spawnp(&child->id, arguments[0], &actions, &attributes, arguments, environment);
+    posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (!error)
         return true;

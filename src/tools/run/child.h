@@ -23,8 +23,12 @@ void signals_hold(void);
 /* The signal that has asked the command to stop, or 0. */
 int signals_interruption(void);
 
-/* On a failure, which has been printed, the status says why. */
-bool child_start(struct child *child, char *const *arguments);
+/* Ends the command as that signal would have. */
+void signals_die_of(int number);
+
+/* `streams` become its standard ones. On a failure, which has been printed, the status says why. */
+bool child_start(struct child *child, char *const *arguments, const int streams[3],
+                 char *const *environment);
 
 /* Whether it has ended. Waits that long for it, or with 0 for as long as it takes. */
 bool child_wait(struct child *child, int64_t timeout_ns);

@@ -25,9 +25,10 @@ static void remove_folder(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-static void remove_top(void)
+void scratch_remove(void)
 {
-    remove_folder(top);
+    if (top)
+        remove_folder(top);
 }
 
 const char *scratch_create(void)
@@ -38,7 +39,7 @@ const char *scratch_create(void)
     /* Absolute, since the program may change folders. */
     top = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (top)
-        atexit(remove_top);
+        atexit(scratch_remove);
     else
         fail("cannot make a folder in %s: %s; set TMPDIR", parent, strerror(errno));
     free(pattern);

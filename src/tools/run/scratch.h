@@ -8,6 +8,9 @@
 /* Returns its path, or NULL after saying why. */
 const char *scratch_create(void);
 
+/* For an end that is no exit. */
+void scratch_remove(void);
+
 /* Makes the folder of a new run, removes the last one's, and points RT_TIMING_OUTPUT at it. */
 bool scratch_begin_run(void);
 

@@ -121,6 +121,25 @@ void rtt_put_frame(struct rtt_sink *out, const char *text)
         escape_hide(out, "", 1, &style);
 }
 
+/* ---- Markdown ---- */
+
+/* A bar ends a table's cell even inside a code span. */
+static bool escape_markdown_hides(int32_t code, const char *at, const char *text)
+{
+    return escape_plain_hides(code, at, text) || code == '`' || code == '|';
+}
+
+void rtt_put_markdown(struct rtt_sink *out, const char *text)
+{
+    static const struct escape_style style = {escape_markdown_hides, rtt_put_char, NULL};
+    char start[RTT_MARKDOWN_TEXT + 1] = "";
+    size_t length = rtt_cut_length(text, RTT_MARKDOWN_TEXT);
+    rtt_put_char(out, '`');
+    if (escape_text(out, memcpy(start, text, length), &style) == 0)
+        rtt_put_char(out, ' ');
+    rtt_put(out, text[length] ? "`..." : "`");
+}
+
 /* ---- JSON and Prometheus ---- */
 
 static void escape_with_backslash(struct rtt_sink *out, char c)

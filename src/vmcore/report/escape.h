@@ -19,6 +19,12 @@ int rtt_put_plain(struct rtt_sink *out, const char *text);
 /* One frame of a folded stack. */
 void rtt_put_frame(struct rtt_sink *out, const char *text);
 
+/* A code span, which makes no link, mention or markup of the text. A long one is cut short. */
+void rtt_put_markdown(struct rtt_sink *out, const char *text);
+
+/* Of a table in Markdown. With those two limits it fits a comment on a pull request. */
+enum { RTT_MARKDOWN_ROWS = 50, RTT_MARKDOWN_TEXT = 160 };
+
 /* These add the quotes. NULL is written as null, or as an empty cell or label. */
 void rtt_put_json_string(struct rtt_sink *out, const char *text);
 void rtt_put_csv_cell(struct rtt_sink *out, const char *text);

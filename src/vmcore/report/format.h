@@ -28,6 +28,7 @@ void rtt_write_summary(struct rtt_report *report);
 void rtt_write_long(struct rtt_report *report);
 void rtt_write_overview(struct rtt_report *report);
 void rtt_write_worst(struct rtt_report *report);
+void rtt_write_markdown(struct rtt_report *report);
 
 /* Parts of one format that another uses. */
 void rtt_write_cacao_table(struct rtt_report *report);

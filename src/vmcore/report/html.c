@@ -132,6 +132,11 @@ static void html_write_data(struct rtt_report *report)
                      options->baseline_title);
     else
         rtt_put(report->out, "null");
+    rtt_put(report->out, ",\n\"verdict\": ");
+    if (options->verdict)
+        options->write_verdict_data(report);
+    else
+        rtt_put(report->out, "null");
     rtt_put_char(report->out, '}');
 }
 
@@ -147,7 +152,8 @@ void rtt_write_html(struct rtt_report *report)
     rtt_put(out, rtt_page_style);
     rtt_put(out, "</style>\n<script>document.documentElement.className = 'scripted';</script>\n"
                  "</head>\n<body>\n<pre id=\"plain\">\n");
-    html_put_text(report, rtt_put_table_rows);
+    html_put_text(report, report->options->verdict ? report->options->write_verdict_text
+                                                   : rtt_put_table_rows);
     rtt_put(out, "</pre>\n<script type=\"application/json\" id=\"data\">\n");
     html_put_filtered(report, "\\u003c", "&", html_write_data);
     rtt_put(out, "\n</script>\n<script type=\"module\">\n");

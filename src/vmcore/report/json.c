@@ -387,6 +387,18 @@ static void json_timeline_field(struct rtt_report *report)
     rtt_put_char(report->out, '}');
 }
 
+static void json_origin_field(struct rtt_sink *out, const struct rtt_origin *origin)
+{
+    rtt_put(out, ",\n \"origin\": ");
+    json_begin_entry(out, "command", origin->command);
+    json_integer_field(out, "status", origin->status);
+    json_nonzero_field(out, "next_status", origin->next_status);
+    json_text_field(out, "host", origin->host);
+    json_text_field(out, "date", origin->date);
+    json_text_field(out, "label", origin->label);
+    rtt_put_char(out, '}');
+}
+
 void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
 {
     struct rtt_sink *out = report->out;
@@ -400,6 +412,8 @@ void rtt_put_json_members(struct rtt_report *report, bool with_timeline)
     json_figure_field(out, "process", snapshot->process);
     json_figure_field(out, "started_ns", rtt_snapshot_start(snapshot));
     json_figure_field(out, "length_ns", rtt_snapshot_length(snapshot));
+    if (!RTT_MINIMAL && snapshot->origin.command)
+        json_origin_field(out, &snapshot->origin);
     json_totals_field(out, &snapshot->totals);
     json_list_field(report, "timers", snapshot->timer_count, json_put_timer);
     json_list_field(report, "tree", snapshot->node_count, json_put_node);

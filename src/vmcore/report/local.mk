@@ -10,6 +10,7 @@ librt_timing_la_SOURCES += \
 	src/vmcore/report/html.c \
 	src/vmcore/report/json.c \
 	src/vmcore/report/long.c \
+	src/vmcore/report/markdown.c \
 	src/vmcore/report/notes.c src/vmcore/report/notes.h \
 	src/vmcore/report/number.c src/vmcore/report/number.h \
 	src/vmcore/report/outline.c src/vmcore/report/outline.h \

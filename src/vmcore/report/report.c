@@ -37,6 +37,8 @@ const struct rtt_format rtt_formats[] = {
     {.name = "long", REPORT_OPTIONAL(.extensions = ".long ", .write = rtt_write_long)},
     {.name = "overview", REPORT_OPTIONAL(.extensions = ".overview ", .write = rtt_write_overview)},
     {.name = "worst", REPORT_OPTIONAL(.extensions = ".worst ", .write = rtt_write_worst)},
+    {.name = "markdown",
+     REPORT_OPTIONAL(.extensions = ".md .markdown ", .write = rtt_write_markdown)},
     {.name = NULL},
 };
 

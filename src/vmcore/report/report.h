@@ -15,19 +15,22 @@ enum rtt_order {
     RTT_BY_NAME
 };
 
+struct rtt_report;
+
 /* A format ignores the options that it has no use for. */
 struct rtt_report_options {
     bool colour;                        /* the output is a terminal that wants it */
     const char *title;                  /* html: what to call the snapshot, such as its file */
     const rt_timing_snapshot *baseline; /* html: the older of two inputs, or NULL */
     const char *baseline_title;
+    const void *verdict; /* html: on the two, for these to write as JSON and as text; or NULL */
+    void (*write_verdict_data)(struct rtt_report *report);
+    void (*write_verdict_text)(struct rtt_report *report);
     enum rtt_order order; /* the caller has put the snapshot's timers in this order */
     int depth;            /* of the trees that are drawn, or 0 for all of it */
     bool keeps_recursion; /* tree: a line for each level of a recursion */
     const char *series; /* prometheus: the label that sets its series apart from others', or NULL */
 };
-
-struct rtt_report;
 
 struct rtt_format {
     const char *name;

@@ -12,6 +12,17 @@
 
 enum { MAX_WORDS = 32 };
 
+static bool has_sound_thresholds(const struct options *options)
+{
+    for (int i = 0; i < options->threshold_count; i++) {
+        const struct threshold *threshold = &options->thresholds[i];
+        if (threshold->percent < 0 ||
+            (threshold->rows && threshold->length > strlen(threshold->rows)))
+            return false;
+    }
+    return true;
+}
+
 /* What the commands rely on. */
 static bool is_sound(const struct options *options)
 {
@@ -20,8 +31,9 @@ static bool is_sound(const struct options *options)
     bool has_sides = options->old_count > 0 && options->old_count < options->operand_count;
     return options->command != NO_COMMAND && options->operand_count > 0 &&
            !options->operands[options->operand_count] && (options->command != DIFF || has_sides) &&
-           (options->command != RUN || options->count <= MAX_RUNS) && options->count >= 0 &&
-           options->interval_ns >= 0 && options->threshold_percent >= 0 &&
+           (options->command == TOP || options->count <= MAX_RUNS) && options->count >= 0 &&
+           options->interval_ns >= 0 && has_sound_thresholds(options) &&
+           (options->command != COMPARE || options->operand_count == 2) &&
            options->figure <= WALL_FIGURE;
 }
 

@@ -28,6 +28,7 @@ EXTRA_DIST += tests/vmcore/report/test_formats.py \
 	tests/vmcore/report/readers/package-lock.json \
 	tests/vmcore/report/readers/package.json \
 	tests/vmcore/report/readers/page-axis.test.js \
+	tests/vmcore/report/readers/page-verdict.test.js \
 	tests/vmcore/report/readers/page-flame.test.js \
 	tests/vmcore/report/readers/page-support.js \
 	tests/vmcore/report/readers/page.test.js \

@@ -13,7 +13,7 @@ from harness import BUILD, Case, run, tool
 
 PRINT_SAMPLE = BUILD / "tests/vmcore/report/print-sample"
 BRIEF = {"summary", "overview", "worst"}
-FORMATS = "table tree flat json csv folded pprof prometheus trace html tasks long".split()
+FORMATS = "table tree flat json csv folded pprof prometheus trace html tasks long markdown".split()
 FORMATS += BRIEF
 SAMPLES = "empty zones wall full cacao gcc added tasks awkward ring deep flight".split()
 MS = 10**6

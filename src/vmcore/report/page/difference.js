@@ -1,95 +1,68 @@
-// What changed between the baseline and the run, largest change first.
-/** @import {Figure, Run, Timer} from "./types.js" */
+// The command's verdict on two sides. Every word and figure is the command's own.
+/** @import {Change, Sentence, Verdict} from "./types.js" */
 /** @import {Column} from "./view.js" */
-import { areComparable, costliestFirst, isWallOnly, largest, tableFigure } from "./model.js";
-import { change, duration, estimate, integer, visible } from "./text.js";
+import { largest } from "./model.js";
+import { visible } from "./text.js";
 import { bar, element, marks, section, table } from "./view.js";
 
 /**
- * @typedef {object} Change
- * @property {string} name
- * @property {boolean} isWall
- * @property {string[]} estimates Each side's mark, if it has one.
- * @property {number} before
- * @property {number} after
- * @property {[Figure, Figure]} counts
+ * @param {Change[]} changes
+ * @param {boolean} areTested
  */
-
-/**
- * A timer that one side lacks took no time there. One whose time is unknown cannot be compared.
- * @param {string} name
- * @param {(Timer | undefined)[]} sides
- * @returns {Change[]}
- */
-function changeOf(name, sides) {
-  const isWall = sides.some((timer) => timer && isWallOnly(timer));
-  const [before, after] = sides.map((timer) => {
-    if (!timer) return 0;
-    return isWall ? timer.wall_ns : tableFigure(timer);
-  });
-  if (before === null || after === null || before === after) return [];
-  const [oldCount, newCount] = sides.map((timer) => (timer ? timer.count : 0));
-  const estimates = sides.map(
-    (timer, side) => estimate(timer) && `${side ? "after" : "before"}: ${estimate(timer)}`,
-  );
-  return [{ name, isWall, estimates, before, after, counts: [oldCount, newCount] }];
-}
-
-/**
- * @param {Run} run
- * @param {Run} baseline
- */
-function changesBetween(run, baseline) {
-  const sides = [baseline, run].map(
-    ({ report }) => new Map(report.timers.map((timer) => [timer.name, timer])),
-  );
-  const names = new Set([...sides[1].keys(), ...sides[0].keys()]);
-  const changes = [...names].flatMap((name) =>
-    changeOf(name, [sides[0].get(name), sides[1].get(name)]),
-  );
-  return costliestFirst(changes, ({ before, after }) => Math.abs(after - before));
-}
-
-/** @param {Change[]} changes */
-function changeTable(changes) {
-  const scale = largest(changes, ({ before, after }) => Math.abs(after - before));
+function changeTable(changes, areTested) {
+  const scale = largest(changes, ({ tint }) => Math.abs(tint));
   /** @param {Change} row */
-  const bars = ({ before, after }) =>
+  const bars = ({ tint }) =>
     element(
       "span",
       "two-way",
-      bar(Math.max(0, before - after), scale, "faster"),
-      bar(Math.max(0, after - before), scale, "slower"),
+      bar(Math.max(0, -tint), scale, "faster"),
+      bar(Math.max(0, tint), scale, "slower"),
     );
   /** @param {Change} row */
-  const nameOf = ({ name, isWall, estimates }) =>
-    element("span", "", visible(name), ...marks(isWall ? "wall" : "", ...estimates));
+  const nameOf = (row) => element("span", "", visible(row.title), ...marks(row.marks.trim()));
+  /** @param {Change} row */
+  const wordOf = ({ verdict }) => element("span", verdict === "FAIL" ? "failure" : "", verdict);
   /** @type {Column<Change>[]} */
   const columns = [
-    { title: "timer", kind: "name", cell: nameOf },
-    { title: `±${duration(scale)}`, kind: "graph", cell: bars },
-    { title: "change", cell: (row) => change(row.before, row.after) },
-    { title: "before", cell: (row) => duration(row.before) },
-    { title: "after", cell: (row) => duration(row.after) },
+    { title: "row", kind: "name", cell: nameOf },
+    { title: "verdict", kind: "words", cell: wordOf },
+    { title: "old", cell: (row) => row.old },
+    { title: "new", cell: (row) => row.new },
+    { title: "change", cell: (row) => `${row.difference} (${row.percent})` },
   ];
-  if (changes.some(({ counts }) => counts.some(Boolean)))
-    columns.push({ title: "count", cell: ({ counts }) => counts.map(integer).join(" → ") });
+  if (scale > 0) columns.splice(1, 0, { title: "", kind: "graph", cell: bars });
+  if (areTested)
+    columns.push(
+      { title: "net", cell: (row) => row.net },
+      { title: "range", cell: (row) => row.range },
+      { title: "p", cell: (row) => row.p },
+    );
   return table(columns, changes, 15);
 }
 
 /**
- * @param {Run} run
- * @param {Run | null} baseline
+ * @param {Sentence} sentence
+ * @param {string} className
  */
-export function differenceSection(run, baseline) {
-  if (!baseline) return null;
-  /** @param {string} text */
-  const saying = (text) => section("difference", "Difference", element("p", "hint", text));
-  if (!areComparable(run, baseline))
-    return saying("One input counts CPU time and the other wall time, so they cannot be compared.");
-  const changes = changesBetween(run, baseline);
-  if (changes.length === 0) return saying("No timer changed.");
-  const made = saying("These are plain differences: a small one may be noise.");
-  made.append(changeTable(changes));
-  return made;
+function paragraph({ text, names }, className) {
+  return element("p", className, `${text} ${names.map(visible).join(", ")}`.trimEnd());
+}
+
+/** @param {Verdict | null} verdict */
+export function differenceSection(verdict) {
+  if (!verdict) return null;
+  const { outcome, headline, warnings, notes, rows, tested } = verdict;
+  // Noise may be larger than a real change, and must not push it off the first page.
+  const rank = (/** @type {Change} */ row) => (row.verdict === "FAIL" ? 0 : row.tint ? 1 : 2);
+  const ranked = [...rows].sort((a, b) => rank(a) - rank(b));
+  const hasFailed = outcome === "fail" || outcome === "runs-failed";
+  return section(
+    "difference",
+    "Verdict",
+    element("p", hasFailed ? "outcome failure" : "outcome", headline),
+    ...warnings.map((warning) => paragraph(warning, "failure")),
+    ...(rows.length > 0 ? [changeTable(ranked, tested)] : []),
+    ...notes.map((note) => paragraph(note, "hint")),
+  );
 }

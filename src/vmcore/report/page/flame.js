@@ -5,7 +5,7 @@ import { go, viewed, viewedList, watch } from "./address.js";
 import { sharedPrefixOf, tint } from "./colour.js";
 import { tableFigure, timesInGraph, whyTableDiffers } from "./model.js";
 import { Matches, otherMatches } from "./search.js";
-import { change, duration, integer, share, visible } from "./text.js";
+import { duration, integer, share, visible } from "./text.js";
 import { addTooltip } from "./tooltip.js";
 import { button, element, section, textBox } from "./view.js";
 
@@ -17,13 +17,11 @@ const ROW_HEIGHT = 24;
 /**
  * Whether it is shown as slower or faster, and how strongly.
  * @param {HTMLElement} box
- * @param {number} before
- * @param {number} after
+ * @param {number} percent
  */
-function tintByChange(box, before, after) {
-  const strength = Math.min(1, (2 * Math.abs(after - before)) / Math.max(before, after, 1));
-  box.classList.add(after > before ? "slower" : "faster");
-  box.style.setProperty("--strength", `${Math.round(100 * strength)}%`);
+function tintByChange(box, percent) {
+  box.classList.add(percent > 0 ? "slower" : "faster");
+  box.style.setProperty("--strength", `${Math.min(100, 30 + 2 * Math.abs(percent))}%`);
 }
 
 /**
@@ -107,7 +105,7 @@ class FlameGraph {
     const time = `${duration(frame.total)} (${share(frame.total, this.whole)})`;
     const figures = [frame.lacksTotal ? "time unknown" : time];
     if (frame.estimate) figures.push(frame.estimate);
-    if (frame.before !== undefined) figures.push(change(frame.before, frame.total));
+    if (frame.change) figures.push(`its row ${frame.change.percent}, ${frame.change.verdict}`);
     if (frame.timer) figures.push(`self ${duration(frame.self)}`);
     if (frame.wall !== null) figures.push(`wall ${duration(frame.wall)}`);
     if (frame.count !== null) figures.push(`${integer(frame.count)}×`);
@@ -159,8 +157,8 @@ class FlameGraph {
     box.tabIndex = frame === this.current ? 0 : -1;
     box.setAttribute("aria-label", `${frame.name}, ${this.figuresOf(frame)}`);
     placeBox(box, depth, left, width);
-    if (frame.before !== undefined) tintByChange(box, frame.before, frame.total);
-    else if (frame.timer) tint(box, frame.timer.name);
+    if (frame.change?.tint) tintByChange(box, frame.change.tint);
+    else if (frame.timer && frame.change === undefined) tint(box, frame.timer.name);
     else box.classList.add("neutral");
     box.classList.toggle("match", this.matches.frames.has(frame));
     box.classList.toggle("above-match", this.matches.callers.has(frame));
@@ -289,7 +287,7 @@ export function flameSection(root, whole, report) {
   const query = () => viewed("search").trim().toLowerCase();
   watch(["zoom", "search"], () => graph.show(viewedList("zoom"), query()));
   watch(["search"], () => others.replaceChildren(...otherMatches(report, query())));
-  const colours = root.before === undefined ? "" : " Orange is slower than before, blue faster.";
+  const colours = root.change === undefined ? "" : " This is the typical new run. Orange rows got slower, and blue ones faster.";
   const help = `Click or Enter zooms, the arrow keys move, Escape resets.${colours}`;
   return section(
     "flame",

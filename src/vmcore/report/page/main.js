@@ -1,5 +1,5 @@
 // Reads the page's data and puts the sections together.
-/** @import {Figure, Report, Run} from "./types.js" */
+/** @import {Figure, Report, Run, Verdict} from "./types.js" */
 import { go, viewed, watch } from "./address.js";
 import { axisSection } from "./axis.js";
 import { chooseColours } from "./colour.js";
@@ -8,8 +8,8 @@ import { flameSection } from "./flame.js";
 import { viewedRange } from "./history.js";
 import { countersSection, runsSection, subjectsSection } from "./lists.js";
 import { tasksSection, threadsSection } from "./lists.js";
-import { areComparable, compareFlames, flameOf } from "./model.js";
-import { change, duration, integer, share, stretch, visible } from "./text.js";
+import { flameOf, markChanges } from "./model.js";
+import { duration, integer, share, stretch, visible } from "./text.js";
 import { timersSection } from "./timers.js";
 import { hideTooltip } from "./tooltip.js";
 import { button, element, fitTables, jumpTo, section } from "./view.js";
@@ -27,11 +27,8 @@ function elapsedOf({ totals, length_ns }) {
     : ["first start to last end", length_ns];
 }
 
-/**
- * @param {Run} run
- * @param {Run | null} baseline Only one that can be compared.
- */
-function headlineFigures(run, baseline) {
+/** @param {Run} run */
+function headlineFigures(run) {
   const { totals, clock, clock_step_ns: step } = run.report;
   const list = element("dl", "headline");
   /**
@@ -49,15 +46,8 @@ function headlineFigures(run, baseline) {
       ),
     );
   const [term, elapsed] = elapsedOf(run.report);
-  const [oldTerm, oldElapsed] = baseline ? elapsedOf(baseline.report) : [];
-  if (elapsed !== null)
-    add(term, duration(elapsed), oldElapsed && oldTerm === term ? change(oldElapsed, elapsed) : "");
-  const isSameWhole = baseline?.wholeName === run.wholeName;
-  add(
-    run.wholeName.replace(/^the /, ""),
-    duration(run.whole),
-    isSameWhole ? change(baseline.whole, run.whole) : "",
-  );
+  if (elapsed !== null) add(term, duration(elapsed));
+  add(run.wholeName.replace(/^the /, ""), duration(run.whole));
   if (run.unattributed >= 0)
     add("unattributed", duration(run.unattributed), share(run.unattributed, run.whole));
   if (totals.threads) add("threads", integer(totals.threads));
@@ -152,18 +142,17 @@ function resetOnEscape({ key, defaultPrevented, isComposing }) {
   );
 }
 
-/** @param {{run: Run, baseline: Run | null}} data */
-function drawPage({ run, baseline }) {
-  const comparable = baseline && areComparable(run, baseline) ? baseline : null;
+/** @param {{run: Run, baseline: Run | null, verdict: Verdict | null}} data */
+function drawPage({ run, baseline, verdict }) {
   chooseColours(run.report.timers);
   const flame = flameOf(run);
-  if (comparable) compareFlames(flame, flameOf(comparable));
+  if (verdict) markChanges(flame, new Map(verdict.rows.map((row) => [row.timer, row])));
   const axis = axisSection(run.report);
   const worst = worstSection(run.report);
   (axis ?? worst)?.append(runDetails(run.report));
   const sections = [
+    differenceSection(verdict),
     problemsSection(run, baseline),
-    differenceSection(run, baseline),
     axis,
     flameSection(flame, run.whole || flame.total, run.report),
     timersSection(run, flame),
@@ -178,7 +167,7 @@ function drawPage({ run, baseline }) {
 
   document.body.append(
     pageHeader(run, baseline, sections),
-    element("main", "", headlineFigures(run, comparable), ...sections),
+    element("main", "", ...(verdict ? [] : [headlineFigures(run)]), ...sections),
     element("footer", "", ...notes.map((note) => element("p", "", visible(note)))),
   );
   document.getElementById("plain")?.remove();

@@ -1,5 +1,5 @@
 // What the page works out from a run's figures.
-/** @import {Figure, Report, Run, Timer} from "./types.js" */
+/** @import {Change, Figure, Report, Run, Timer} from "./types.js" */
 import { duration, estimate, visible } from "./text.js";
 
 /**
@@ -14,7 +14,7 @@ import { duration, estimate, visible } from "./text.js";
  * @property {string} estimate Its mark, if it is one.
  * @property {Figure} count
  * @property {Figure} wall
- * @property {number} [before] The total of the same path in the baseline.
+ * @property {Change | null} [change] Of its timer, on a page that has a verdict.
  */
 
 /**
@@ -178,21 +178,10 @@ export function whyTableDiffers(timer, inGraph) {
 }
 
 /**
- * Gives each frame the time of the same path in the baseline.
  * @param {Frame} frame
- * @param {Frame | undefined} old
+ * @param {Map<string | null, Change>} changes By timer.
  */
-export function compareFlames(frame, old) {
-  if (!frame.lacksTotal && !old?.lacksTotal) frame.before = old?.total ?? 0;
-  const oldChildren = new Map(old?.children.map((child) => [child.name, child]));
-  for (const child of frame.children) compareFlames(child, oldChildren.get(child.name));
-}
-
-/**
- * Whether two runs' times may be compared: CPU time never is with wall time.
- * @param {Run} run
- * @param {Run} baseline
- */
-export function areComparable(run, baseline) {
-  return (run.report.clock === "wall") === (baseline.report.clock === "wall");
+export function markChanges(frame, changes) {
+  frame.change = (frame.timer && changes.get(frame.timer.name)) ?? null;
+  for (const child of frame.children) markChanges(child, changes);
 }

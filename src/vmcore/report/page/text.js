@@ -81,18 +81,6 @@ export function estimate(timer) {
   return timer.error_ns === null ? "estimate" : `estimate ±${duration(timer.error_ns)}`;
 }
 
-/**
- * A signed change, such as "+1.20 ms (+8.0%)".
- * @param {number} before
- * @param {number} after
- */
-export function change(before, after) {
-  if (before === after) return "no change";
-  const sign = after > before ? "+" : "−";
-  const gap = Math.abs(after - before);
-  return `${sign}${duration(gap)} (${before > 0 ? sign + share(gap, before) : "new"})`;
-}
-
 const HIDDEN =
   /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]|^ | $|^\[(?=(unattributed|other paths)\]$)/gu;
 

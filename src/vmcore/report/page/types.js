@@ -97,4 +97,32 @@
  * @property {string[]} notes
  */
 
+/**
+ * @typedef {object} Change A row of a verdict, as text.
+ * @property {string} title
+ * @property {string | null} timer Whose time it is.
+ * @property {string} marks
+ * @property {string} verdict
+ * @property {string} old
+ * @property {string} new
+ * @property {string} difference
+ * @property {string} percent
+ * @property {string} net
+ * @property {string} range
+ * @property {string} p
+ * @property {number} tint Its net change in percent, at most 100; 0 unless it is more than noise.
+ */
+
+/** @typedef {{text: string, names: string[]}} Sentence */
+
+/**
+ * @typedef {object} Verdict
+ * @property {"ok" | "undecided" | "fail" | "runs-failed"} outcome
+ * @property {string} headline
+ * @property {boolean} tested
+ * @property {Sentence[]} warnings
+ * @property {Sentence[]} notes
+ * @property {Change[]} rows
+ */
+
 export {};

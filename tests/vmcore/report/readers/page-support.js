@@ -1,17 +1,22 @@
 // What the tests of the HTML page share: one Chromium, and ways to read the page.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launchBrowser, openFile, pageOfReport, sampleFile } from "./support.js";
+import { launchBrowser, openFile, pageOfDiff, pageOfReport, sampleFile } from "./support.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-// `source` is a sample's name and its baseline's, or a stored report.
+function pageOf(source) {
+  if (typeof source === "string") return source;
+  if (!Array.isArray(source)) return pageOfReport(source);
+  const [name, baseline] = source;
+  if (!baseline) return sampleFile(name, "html");
+  return pageOfDiff(sampleFile(baseline, "json"), sampleFile(name, "json"), "--fail-over=50%");
+}
+
+// `source` is a sample's name and its baseline's, a stored report, or a page's path.
 export async function usePage(source, use, options) {
-  const path = Array.isArray(source)
-    ? sampleFile(source[0], "html", ...source.slice(1))
-    : pageOfReport(source);
-  const page = await openFile(browser, path, options);
+  const page = await openFile(browser, pageOf(source), options);
   assert.deepEqual(page.complaints, []);
   await use(page);
   assert.deepEqual(page.complaints, []);

@@ -1,5 +1,5 @@
 // What the reader tests share. RT_BUILD_DIR names the build, as for the other tests.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,14 +10,14 @@ export const PATIENCE_MS = 120_000;
 const scratch = mkdtempSync(join(tmpdir(), "rt-timing-readers-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
-export function sample(name, format, ...baseline) {
+export function sample(name, format) {
   const program = join(process.env.RT_BUILD_DIR, "tests/vmcore/report/print-sample");
-  return execFileSync(program, [name, format, ...baseline], { maxBuffer: 1 << 28 });
+  return execFileSync(program, [name, format], { maxBuffer: 1 << 28 });
 }
 
-export function sampleFile(name, format, ...baseline) {
-  const path = join(scratch, `${[name, ...baseline].join("-")}.${format}`);
-  writeFileSync(path, sample(name, format, ...baseline));
+export function sampleFile(name, format) {
+  const path = join(scratch, `${name}.${format}`);
+  writeFileSync(path, sample(name, format));
   return path;
 }
 
@@ -26,6 +26,26 @@ export function pageOfReport(report) {
   const path = join(scratch, "report.html");
   const input = JSON.stringify({ format: "rt-timing", version: 1, clock: "thread-cpu", ...report });
   execFileSync(join(process.env.RT_BUILD_DIR, "rt-timing"), ["report", "-o", path], { input });
+  return path;
+}
+
+export function storedFile(name, report) {
+  const path = join(scratch, name);
+  writeFileSync(path, JSON.stringify(report));
+  return path;
+}
+
+// What `rt-timing diff` prints.
+export function diff(...words) {
+  const command = join(process.env.RT_BUILD_DIR, "rt-timing");
+  const { status, stdout, stderr } = spawnSync(command, ["diff", ...words], { encoding: "utf8" });
+  if (status > 1) throw new Error(stderr);
+  return stdout;
+}
+
+export function pageOfDiff(...words) {
+  const path = join(scratch, "diff.html");
+  diff("-o", path, ...words);
   return path;
 }
 
