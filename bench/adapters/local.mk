@@ -1,7 +1,7 @@
 EXTRA_PROGRAMS += bench/adapters/tasks bench/adapters/batch-time
 EXTRA_DIST += bench/adapters/class_library.py bench/adapters/hotspot.py \
 	bench/adapters/Threads.java \
-	bench/adapters/openmp.py bench/adapters/openmp-load.c
+	bench/adapters/openmp.py bench/adapters/openmp-load.c bench/adapters/openmp-tiny.c
 BENCHMARKS += bench-tasks bench-pool
 
 bench_adapters_tasks_LDADD = librt-timing.la

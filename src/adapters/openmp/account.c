@@ -1,303 +1,303 @@
 #include "account.h"
 
+#include <errno.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { CACHE_LINE = 64, FIRST_FRAMES = 16, MAX_TEAM = 1 << 16 };
+enum { FIRST_FRAMES = 16 };
 
-/* Barriers divide a region into phases, and imbalance is taken phase by phase. A thread publishes
- * its work as it leaves a barrier. The primary thread reads that after the next barrier, when all
- * have written it, and two slots keep it safe until then. It reads the rest after the last one. */
-struct member {
-    _Alignas(CACHE_LINE) struct region *region;
-    int64_t work_ns; /* CPU time in the current phase, less its waits */
-    _Atomic int64_t phase_work_ns[2];
-    uint64_t phase;
-    int64_t arrival_ns; /* wall time, put off by the tasks that it runs from the closing barrier */
-};
-
-struct region {
-    const struct construct *construct;
-    unsigned capacity;
-
-    /* The rest is the primary thread's own. */
-    _Alignas(CACHE_LINE) unsigned size;
-    int outer_frames;
-    int64_t start_ns;
-    int64_t imbalance_ns;
-    struct member members[];
-};
-
-static PER_THREAD struct {
-    struct frame *frames;
-    int count, capacity;
-    int64_t charged_until_ns;
-    struct region *spare; /* the last that it led: aligned memory is slow to get */
-} self;
+PER_THREAD struct thread self;
 
 static pthread_key_t cleanup_key;
 static bool has_cleanup_key;
 
-static int64_t wall_now(void)
+/* The frame above the top is still that of the run which began the series. */
+void end_series(void)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    bool is_in_run = self.series & IN_SERIES_RUN;
+    struct tally *tally = self.top[1].tally;
+    tally->begun += self.series_runs;
+    tally->ended += self.series_runs - is_in_run;
+    self.top->tally->resumed += self.series_runs - is_in_run;
+    self.top += is_in_run;
+    self.gap.parts_left -= 2 * self.series_runs;
+
+    /* A look that is due comes as the next run ends, so a long part is put down to the task. */
+    int parts_to_look = self.gap.parts_to_look - 2 * self.series_runs;
+    self.gap.parts_to_look = parts_to_look > 2 ? parts_to_look : 2;
+    self.series = self.series_runs = 0;
 }
 
-static void clean_up(void *frames)
+void end_in_frame(void)
 {
-    free(frames);
-    free(self.spare);
-    memset(&self, 0, sizeof self);
+    task_end(0);
 }
 
-static void make_cleanup_key(void)
+void run_in_frame(void *data, const struct construct *task)
 {
-    has_cleanup_key = pthread_key_create(&cleanup_key, clean_up) == 0;
-}
-
-static bool grow_frames(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_cleanup_key);
-
-    int capacity = self.capacity ? 2 * self.capacity : FIRST_FRAMES;
-    struct frame *frames = realloc(self.frames, capacity * sizeof *frames);
-    if (!frames)
-        return false;
-    self.frames = frames;
-    self.capacity = capacity;
-    if (has_cleanup_key)
-        pthread_setspecific(cleanup_key, frames);
-    return true;
-}
-
-struct frame *top_frame(void)
-{
-    return self.count > 0 ? &self.frames[self.count - 1] : NULL;
+    bool has_frame = task_begin(task, true);
+    ((void (*)(void *))task->key.function)(data);
+    if (has_frame && task_end(0) && self.gap.stride > 1 && self.top[1].own_ns == 0)
+        self.series = (uintptr_t)task;
 }
 
 const struct construct *running_construct(void)
 {
-    for (int i = self.count - 1; i >= 0; i--) {
-        if (self.frames[i].construct)
-            return self.frames[i].construct;
+    catch_up_frames();
+    for (const struct frame *frame = self.top; frame != self.bottom; frame--) {
+        if (frame->tally->construct)
+            return frame->tally->construct;
     }
     return NULL;
 }
 
-/* Gives the time since the last call to the top frame. */
+/* Ends the top frame's part. */
 static void charge(void)
 {
+    if (self.gap.is_open) {
+        gap_end();
+        return;
+    }
     int64_t now = rt_timing_now();
     int64_t spent = now - self.charged_until_ns;
     self.charged_until_ns = now;
-
-    struct frame *top = top_frame();
-    if (!top || !top->construct || spent < 0) /* a forked child's clock starts again */
+    if (spent < 0) /* a forked child's clock starts again */
         return;
-    top->own_ns += spent;
-    if (top->member)
-        top->member->work_ns += spent;
+    self.top->own_ns += spent;
+    if (self.work && self.top->tally->construct)
+        self.work->cpu_ns += spent;
+    gap_note_part(self.top->tally, spent);
 }
 
-static struct frame *push_frame(const struct construct *construct, int timer)
+/* Whether the frame's zone can be closed without closing one of the program's own above it. */
+static bool is_innermost(const struct frame *frame, int depth)
 {
-    if (self.count == self.capacity && !grow_frames())
+    return frame->has_zone && depth == frame->zone_depth + 1;
+}
+
+static void close_zone(struct frame *frame)
+{
+    if (frame->has_zone)
+        rt_timing_unwind(frame->zone_depth);
+    frame->has_zone = false;
+}
+
+/* Opens the top frame's zone, in place of that of `old` unless that is NULL. */
+static void open_zone(struct frame *old, bool is_new_run)
+{
+    struct tally *tally = self.top->tally;
+    const rt_timing_location *location = tally->location;
+    tally->location = NULL;
+    if (old && !location) {
+        rt_timing_next(tally->timer);
+        old->has_zone = false;
+    } else {
+        if (old)
+            close_zone(old);
+        rt_timing_push_at(tally->timer, location);
+    }
+    if (!is_new_run)
+        rt_timing_continued();
+    self.top->has_zone = true;
+}
+
+/* The top frame goes on, after `ended` unless that is NULL. */
+static void resume(struct frame *ended)
+{
+    struct frame *top = self.top;
+    bool needs_zone = !top->has_zone && top != self.bottom;
+    if (needs_zone && ended && ended->zone_depth == top->zone_depth &&
+        is_innermost(ended, rt_timing_depth())) {
+        open_zone(ended, false);
+        return;
+    }
+    if (ended)
+        close_zone(ended);
+    if (needs_zone && rt_timing_depth() == top->zone_depth)
+        open_zone(NULL, false);
+}
+
+/* The depth of the zones of the frames above it, unless the program opens one of its own. */
+static int depth_above(const struct frame *frame)
+{
+    return frame->zone_depth + frame->tally->encloses;
+}
+
+/* Not inside a zone of the program's own, whose end we would not see. */
+static void begin_gap_if_due(void)
+{
+    struct frame *top = self.top;
+    if (!gap_is_due() || top->is_in_hosts_zone ||
+        rt_timing_depth() != top->zone_depth + (top->has_zone || top == self.bottom))
+        return;
+    if (!top->tally->encloses)
+        close_zone(top);
+    gap_begin();
+}
+
+/* For a report or a fork, which would otherwise miss or repeat the counts of this thread's gap. */
+static void hand_over(void)
+{
+    catch_up_frames();
+    if (!self.gap.is_open)
+        return;
+    gap_end();
+    resume(NULL);
+}
+
+static void on_snapshot(void *unused)
+{
+    (void)unused;
+    hand_over();
+}
+
+static void clean_up(void *unused)
+{
+    (void)unused;
+    leave_team();
+    hand_over();
+    struct thread ended = self;
+    memset(&self, 0, sizeof self);
+    for (unsigned i = 0; i < ended.tally_count; i++)
+        free(ended.tallies[i]);
+    free(ended.tallies);
+    free(ended.bottom);
+    free(ended.spare_region);
+}
+
+static void start(void)
+{
+    has_cleanup_key = pthread_key_create(&cleanup_key, clean_up) == 0;
+    pthread_atfork(hand_over, NULL, NULL);
+    rt_timing_on_snapshot(on_snapshot, NULL);
+}
+
+static bool grow_tallies(unsigned count)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    if (has_cleanup_key)
+        pthread_setspecific(cleanup_key, &self);
+
+    struct tally **tallies = realloc(self.tallies, count * sizeof(struct tally *));
+    if (!tallies)
+        return false;
+    self.tallies = tallies;
+    while (self.tally_count < count)
+        tallies[self.tally_count++] = NULL;
+    return true;
+}
+
+static struct tally *make_tally(const struct construct *construct, enum wait wait)
+{
+    unsigned id = construct ? construct->id : wait;
+    if (id >= self.tally_count && !grow_tallies(2 * id + WAIT_KINDS))
+        return NULL;
+    if (self.tallies[id])
+        return self.tallies[id];
+    struct tally *tally = self.tallies[id] = malloc(sizeof *tally);
+    if (!tally)
+        return NULL;
+    *tally = (struct tally){.construct = construct, .wait = wait, .owed_parts = FIRST_OWED_PARTS};
+    if (construct && construct->origin.location.file)
+        tally->location = &construct->origin.location;
+    tally->encloses = construct ? is_region(construct) : wait == NO_WAIT;
+    tally->timer = construct ? construct->timer : wait ? wait_timer(wait) : total_timer();
+    return tally;
+}
+
+static bool grow_frames(void)
+{
+    struct tally *outside = make_tally(NULL, NO_WAIT);
+    size_t count = frame_count(), room = 2 * count + FIRST_FRAMES;
+    struct frame *frames = outside ? realloc(self.bottom, room * sizeof *frames) : NULL;
+    if (!frames)
+        return false;
+    if (count == 0)
+        *frames = (struct frame){.tally = outside, .zone_depth = -1};
+    self.bottom = frames;
+    self.top = frames + count;
+    self.last = frames + room - 1;
+    return true;
+}
+
+/* The tally, with room for one more frame; or NULL when memory runs out. */
+static struct tally *prepare(const struct construct *construct, enum wait wait)
+{
+    catch_up_frames();
+    unsigned id = construct ? construct->id : wait;
+    if (LIKELY(id < self.tally_count && self.tallies[id] && self.top != self.last))
+        return self.tallies[id];
+    int saved_errno = errno;
+    allocating++;
+    struct tally *tally =
+        self.top != self.last || grow_frames() ? make_tally(construct, wait) : NULL;
+    allocating--;
+    errno = saved_errno;
+    return tally;
+}
+
+struct frame *begin_timed(const struct construct *construct, enum wait wait, bool is_new_run)
+{
+    struct tally *tally = prepare(construct, wait);
+    if (!tally)
         return NULL;
     charge();
-    const struct frame *outer = top_frame();
-    struct frame *frame = &self.frames[self.count++];
-    *frame = (struct frame){.construct = construct, .member = outer ? outer->member : NULL};
-    frame->zone_depth = rt_timing_push_at(timer, NULL);
-    return frame;
+    struct frame *outer = self.top++;
+    if (outer->tally->wait == WAIT_JOIN)
+        outer->left_ns = wall_now();
+    int depth = rt_timing_depth();
+    bool replaces = !outer->tally->encloses && is_innermost(outer, depth);
+    *self.top = (struct frame){.tally = tally, .zone_depth = depth - replaces};
+    self.top->is_in_hosts_zone =
+        !tally->encloses && (outer->is_in_hosts_zone || self.top->zone_depth != depth_above(outer));
+    open_zone(replaces ? outer : NULL, is_new_run);
+    if (!tally->encloses)
+        begin_gap_if_due();
+    return self.top;
 }
 
-static void drop_frames(int count)
+int64_t end_timed(void)
 {
-    if (self.count <= count)
+    charge();
+    struct frame *ended = self.top--;
+    if (self.top->tally->wait == WAIT_JOIN && self.work)
+        self.work->arrival_ns += wall_now() - self.top->left_ns;
+    resume(ended);
+    begin_gap_if_due();
+    return ended->own_ns;
+}
+
+int64_t become_wait(enum wait wait)
+{
+    struct tally *tally = prepare(NULL, wait);
+    charge();
+    struct frame old = *self.top;
+    *self.top =
+        (struct frame){.tally = tally ? tally : self.bottom->tally, .zone_depth = old.zone_depth};
+    bool replaces = tally && is_innermost(&old, rt_timing_depth());
+    if (!replaces)
+        close_zone(&old);
+    if (tally)
+        open_zone(replaces ? &old : NULL, true);
+    return old.own_ns;
+}
+
+void drop_frames(int count)
+{
+    if (frame_count() <= count)
         return;
-    rt_timing_unwind(self.frames[count].zone_depth);
-    self.count = count;
-}
-
-static bool is_joining(const struct frame *frame)
-{
-    return frame && !frame->construct && frame->wait == WAIT_JOIN;
-}
-
-struct frame *task_begin(const struct construct *task, int timer)
-{
-    bool from_closing_barrier = is_joining(top_frame());
-    struct frame *frame = push_frame(task, timer);
-    if (frame && from_closing_barrier)
-        frame->wall_start_ns = wall_now();
-    return frame;
-}
-
-int64_t task_end(void)
-{
+    struct work *work = self.work;
+    self.work = NULL;
     charge();
-    const struct frame *frame = top_frame();
-    if (frame->wall_start_ns && frame->member)
-        frame->member->arrival_ns += wall_now() - frame->wall_start_ns;
-    drop_frames(self.count - 1);
-    return frame->own_ns;
+    self.work = work;
+    for (; self.top > self.bottom + count + 1; self.top--)
+        close_zone(self.top);
+    resume(self.top--);
 }
 
-void task_discard(void)
+void leave_team(void)
 {
-    self.charged_until_ns = rt_timing_now();
-    drop_frames(self.count - 1);
-}
-
-void task_record(const struct construct *task, int64_t cpu_ns)
-{
-    const struct construct_key *key = &task->key;
-    enum rt_timing_task_kind kind = RT_TIMING_TASK_DEFERRED;
-    if (key->directive == DIRECTIVE_PARALLEL)
-        kind = RT_TIMING_TASK_IMPLICIT;
-    else if (key->is_undeferred)
-        kind = RT_TIMING_TASK_UNDEFERRED;
-    rt_timing_task_record(key->function, key->priority, kind,
-                          key->is_untied ? RT_TIMING_TASK_UNTIED : RT_TIMING_TASK_TIED, cpu_ns);
-}
-
-/* Adds the time by which each thread's work in a finished phase fell short of the busiest's. */
-static void settle_phase(struct region *region, uint64_t phase)
-{
-    int64_t most = 0, sum = 0;
-    unsigned size = region->size;
-    for (unsigned i = 0; i < size; i++) {
-        int64_t work = atomic_load_explicit(&region->members[i].phase_work_ns[phase % 2],
-                                            memory_order_relaxed);
-        most = work > most ? work : most;
-        sum += work;
-    }
-    region->imbalance_ns += most * size - sum;
-}
-
-static void end_phase(struct member *member)
-{
-    struct region *region = member->region;
-    atomic_store_explicit(&member->phase_work_ns[member->phase % 2], member->work_ns,
-                          memory_order_relaxed);
-    if (member == region->members && member->phase > 0)
-        settle_phase(region, member->phase - 1);
-    member->work_ns = 0;
-    member->phase++;
-}
-
-bool wait_begin(enum wait wait)
-{
-    struct frame *frame = push_frame(NULL, wait_timer(wait));
-    if (frame)
-        frame->wait = wait;
-    return frame != NULL;
-}
-
-void wait_end(void)
-{
-    const struct frame *frame = top_frame();
-    if (frame->wait == WAIT_BARRIER && frame->member)
-        end_phase(frame->member);
-    charge();
-    drop_frames(self.count - 1);
-}
-
-static struct region *allocate_region(unsigned capacity)
-{
-    struct region *region = self.spare;
-    self.spare = NULL;
-    size_t size = sizeof *region + capacity * sizeof *region->members;
-    if (!region || region->capacity < capacity) {
-        free(region);
-        region = aligned_alloc(CACHE_LINE, size);
-    }
-    return region ? memset(region, 0, size) : NULL;
-}
-
-struct region *region_begin(const struct construct *construct, unsigned threads)
-{
-    unsigned capacity = threads < MAX_TEAM ? threads : MAX_TEAM;
-    struct region *region = construct && capacity > 0 ? allocate_region(capacity) : NULL;
-    if (!region)
-        return NULL;
-    region->construct = construct;
-    region->capacity = capacity;
-    region->outer_frames = self.count;
-    return region;
-}
-
-struct frame *member_begin(struct region *region, unsigned number, unsigned size)
-{
-    /* No runtime says when a worker has left a closing barrier: it is there until now. */
-    if (number > 0)
-        drop_frames(0);
-    struct frame *frame = push_frame(region->construct, region->construct->timer);
-    if (number == 0) {
-        region->start_ns = self.charged_until_ns;
-        region->size = size < region->capacity ? size : region->capacity;
-    }
-    if (!frame)
-        return NULL;
-    frame->task = region;
-    frame->member = number < region->capacity ? &region->members[number] : NULL;
-    if (frame->member)
-        frame->member->region = region;
-    return frame;
-}
-
-void member_arrive(const struct region *region)
-{
-    struct frame *frame = top_frame();
-    if (!frame || frame->task != region)
-        return;
-    charge();
-    task_record(frame->construct, frame->own_ns);
-    if (frame->member)
-        frame->member->arrival_ns = wall_now();
-
-    *frame =
-        (struct frame){.wait = WAIT_JOIN, .member = frame->member, .zone_depth = frame->zone_depth};
-    rt_timing_unwind(frame->zone_depth);
-    rt_timing_push(wait_timer(WAIT_JOIN));
-}
-
-static void report_team(struct region *region)
-{
-    int64_t end_ns = wall_now(), waited_ns = 0;
-    unsigned size = region->size;
-    uint64_t phase = region->members[0].phase;
-    if (phase > 0)
-        settle_phase(region, phase - 1);
-    for (struct member *member = region->members; member < region->members + size; member++) {
-        atomic_store_explicit(&member->phase_work_ns[phase % 2], member->work_ns,
-                              memory_order_relaxed);
-        if (member->arrival_ns)
-            waited_ns += end_ns - member->arrival_ns;
-    }
-    settle_phase(region, phase);
-
-    rt_timing_add(closing_barrier_timer(), RT_TIMING_UNKNOWN, waited_ns, size);
-    rt_timing_add(region->construct->second_timer, region->imbalance_ns, RT_TIMING_UNKNOWN, 1);
-    rt_timing_add(total_imbalance_timer(), region->imbalance_ns, RT_TIMING_UNKNOWN, 1);
-}
-
-void region_end(struct region *region)
-{
-    member_arrive(region);
-    report_team(region);
-    drop_frames(region->outer_frames);
-    self.charged_until_ns = rt_timing_now();
-
-    /* To the team around it, a nested region is work. */
-    const struct frame *outer = top_frame();
-    if (outer && outer->member && region->start_ns && region->start_ns < self.charged_until_ns)
-        outer->member->work_ns += self.charged_until_ns - region->start_ns;
-    free(self.spare);
-    self.spare = region;
+    self.work = NULL;
+    drop_frames(0);
 }

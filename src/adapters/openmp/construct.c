@@ -4,10 +4,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BUCKET_BITS = 12 };
-
 /* Two threads may add the same construct. Rows are found by name, so both feed the same ones. */
-static _Atomic(struct construct *) buckets[1 << BUCKET_BITS];
+_Atomic(struct construct *) construct_buckets[1 << CONSTRUCT_BUCKET_BITS];
+
+PER_THREAD int allocating;
 
 /* No timer of ours has the index 0, which therefore stands for "not made yet". */
 struct row {
@@ -27,19 +27,24 @@ static struct row waits[WAIT_KINDS] = {
     [WAIT_TASKGROUP] = {.name = "openmp.taskgroup",
                         .label = "waiting for taskgroups and taskloops"},
     [WAIT_COPYPRIVATE] = {.name = "openmp.copyprivate", .label = "waiting for copyprivate"},
+    [WAIT_CRITICAL] = {.name = "openmp.critical", .label = "waiting to enter critical sections"},
+    [WAIT_ORDERED] = {.name = "openmp.ordered", .label = "waiting for a turn in ordered loops"},
+    [WAIT_LOCK] = {.name = "openmp.lock", .label = "waiting for locks"},
     [WAIT_JOIN] = {.name = "openmp.join", .label = "waiting at closing barriers, and for work"},
 };
 
 static const char *const directive_names[] = {
-    [DIRECTIVE_PARALLEL] = "parallel",
-    [DIRECTIVE_TASK] = "task",
+    [DIRECTIVE_PARALLEL] = "parallel", [DIRECTIVE_TEAMS] = "teams",
+    [DIRECTIVE_TARGET] = "target",     [DIRECTIVE_TASK] = "task",
     [DIRECTIVE_TASKLOOP] = "taskloop",
 };
 
 static int make_timer(const char *name, const char *label, int parent)
 {
     int saved_errno = errno;
+    allocating++;
     int timer = rt_timing_timer_under(name, label, parent < 0 ? RT_TIMING_NO_TOTAL : parent);
+    allocating--;
     errno = saved_errno;
     return timer;
 }
@@ -51,7 +56,7 @@ static int row_timer(struct row *row, int parent)
     return row->timer;
 }
 
-static int total_timer(void)
+int total_timer(void)
 {
     return row_timer(&total, RT_TIMING_NO_TOTAL);
 }
@@ -71,66 +76,79 @@ int total_imbalance_timer(void)
     return row_timer(&imbalance, RT_TIMING_NO_TOTAL);
 }
 
-static int function_timer(const char *what, rt_timing_function function, int parent)
+static int construct_timer(const char *what, const struct construct *construct, int parent)
 {
-    int saved_errno = errno;
-    const char *symbol = rt_timing_function_name(function);
+    const rt_timing_location *location = &construct->origin.location;
+    const char *symbol = rt_timing_function_name(construct->key.function);
+    const char *slash = location->file ? strrchr(location->file, '/') : NULL;
     char *name = NULL, *label = NULL;
     if (!symbol || asprintf(&name, "openmp.%s.%s", what, symbol) < 0)
-        name = NULL;
-    if (!name || asprintf(&label, "%s: %s", what, symbol) < 0)
-        label = NULL;
-    int timer = label ? make_timer(name, label, parent) : -1;
+        return -1;
+    int length = location->file ? asprintf(&label, "%s: %s (%s:%d)", what, symbol,
+                                           slash ? slash + 1 : location->file, location->line)
+                                : asprintf(&label, "%s: %s", what, symbol);
+    int timer = length < 0 ? -1 : make_timer(name, label, parent);
     free(name);
-    free(label);
-    errno = saved_errno;
+    if (length >= 0)
+        free(label);
     return timer;
 }
 
-int resumed_timer(const struct construct *task)
+struct construct *construct_add(const struct construct_key *key, const struct origin *origin)
 {
-    struct construct *shared = (struct construct *)task;
-    if (shared->second_timer == 0)
-        shared->second_timer = function_timer("resumed", task->key.function, total_timer());
-    return shared->second_timer;
-}
-
-static _Atomic(struct construct *) *bucket_of(const struct construct_key *key)
-{
-    uint64_t mixed = (uintptr_t)key->function + key->priority;
-    return &buckets[mixed * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
-}
-
-static bool same_key(const struct construct_key *a, const struct construct_key *b)
-{
-    return a->function == b->function && a->directive == b->directive &&
-           a->priority == b->priority && a->is_undeferred == b->is_undeferred &&
-           a->is_untied == b->is_untied;
-}
-
-const struct construct *construct_find(const struct construct_key *key)
-{
-    const struct construct *construct = *bucket_of(key);
-    while (construct && !same_key(&construct->key, key))
-        construct = construct->next;
-    return construct;
-}
-
-const struct construct *construct_add(const struct construct_key *key, const char *owner)
-{
+    static atomic_uint next_id = WAIT_KINDS;
+    int saved_errno = errno;
+    allocating++;
     struct construct *construct = calloc(1, sizeof *construct);
-    if (!construct)
-        return NULL;
-    construct->key = *key;
-    construct->owner = owner;
-    construct->timer =
-        function_timer(directive_names[key->directive], key->function, total_timer());
-    if (key->directive == DIRECTIVE_PARALLEL)
-        construct->second_timer =
-            function_timer("imbalance", key->function, total_imbalance_timer());
-
-    construct->next = *bucket_of(key);
-    while (!atomic_compare_exchange_weak(bucket_of(key), &construct->next, construct))
-        continue;
+    if (construct) {
+        construct->key = *key;
+        construct->clauses = clauses_of(key);
+        construct->id = next_id++;
+        construct->origin = *origin;
+        construct->timer =
+            construct_timer(directive_names[key->directive], construct, total_timer());
+        construct->next = *construct_bucket(key);
+        while (!atomic_compare_exchange_weak(construct_bucket(key), &construct->next, construct))
+            continue;
+    }
+    allocating--;
+    errno = saved_errno;
     return construct;
+}
+
+int imbalance_timer(struct construct *region)
+{
+    if (region->imbalance_timer == 0) {
+        int saved_errno = errno;
+        allocating++;
+        region->imbalance_timer = construct_timer("imbalance", region, total_imbalance_timer());
+        allocating--;
+        errno = saved_errno;
+    }
+    return region->imbalance_timer;
+}
+
+static enum rt_timing_task_kind kind_of(const struct construct *construct)
+{
+    if (is_region(construct))
+        return RT_TIMING_TASK_IMPLICIT;
+    return construct->key.is_undeferred ? RT_TIMING_TASK_UNDEFERRED : RT_TIMING_TASK_DEFERRED;
+}
+
+static enum rt_timing_task_type type_of(const struct construct *construct)
+{
+    return construct->key.is_untied ? RT_TIMING_TASK_UNTIED : RT_TIMING_TASK_TIED;
+}
+
+void construct_record(const struct construct *construct, int64_t cpu_ns)
+{
+    rt_timing_task_record(construct->key.function, construct->key.priority, kind_of(construct),
+                          type_of(construct), cpu_ns);
+}
+
+void construct_estimate(const struct construct *construct, int64_t runs, int64_t cpu_ns,
+                        int64_t error_ns)
+{
+    rt_timing_task_estimate(construct->key.function, construct->key.priority, kind_of(construct),
+                            type_of(construct), runs, cpu_ns, error_ns);
 }

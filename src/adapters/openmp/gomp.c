@@ -1,7 +1,7 @@
-/* libgomp's parallel regions and waits. */
+/* libgomp's regions and teams. */
 #include "gomp.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* What the team gets in place of the region's data. */
 struct team {
@@ -10,31 +10,39 @@ struct team {
     void *data;
     const struct runtime *runtime;
     struct region *region;
+
+    /* For the teams that GOMP_parallel_end ends. */
+    struct team *outer;
+    int untimed_inside;
 };
+
+static PER_THREAD struct team *started;
+
+static void join_team(const struct team *team)
+{
+    member_begin(team->region, REAL(team->runtime, omp_get_thread_num)(),
+                 REAL(team->runtime, omp_get_num_threads)());
+}
 
 static void run_member(void *data)
 {
     const struct team *team = data;
-    member_begin(team->region, REAL(team->runtime, omp_get_thread_num)(),
-                 REAL(team->runtime, omp_get_num_threads)());
+    join_team(team);
     team->body(team->data);
     member_arrive(team->region);
 }
 
-/* False if this run is not ours to time. */
+/* False when memory runs out. */
 static bool team_begin(struct team *team, unsigned threads)
 {
-    if (!should_interpose(team->runtime))
-        return false;
     struct construct_key key = {.function = (rt_timing_function)team->body,
                                 .directive = DIRECTIVE_PARALLEL};
     if (threads == 0)
         threads = REAL(team->runtime, omp_get_max_threads)();
     team->region = region_begin(construct_for(&key), threads);
+    is_forking_for_gcc = team->runtime->is_libomp;
     return team->region != NULL;
 }
-
-#define UNWRAP(...) __VA_ARGS__
 
 /* An entry point that runs a region, with its parameters after the three that all of them have. */
 #define PARALLEL_ENTRY(name, parameters, arguments)                                      \
@@ -82,35 +90,83 @@ EXPORTED unsigned GOMP_parallel_reductions(gomp_body *body, void *data, unsigned
     return size;
 }
 
-static bool begin_if_ours(const struct runtime *runtime, enum wait wait)
+/* Before gcc 4.9, and in code from Polly, one call starts the workers, the program runs its own
+ * thread's share, and GOMP_parallel_end waits for the rest. Returns NULL for an untimed run. */
+static struct team *start_team(const struct runtime *runtime, gomp_body *body, void *data,
+                               unsigned threads)
 {
-    return should_interpose(runtime) && wait_begin(wait);
+    struct team *team = malloc(sizeof *team);
+    if (team)
+        *team = (struct team){.body = body, .data = data, .runtime = runtime, .outer = started};
+    if (team && team_begin(team, threads))
+        return started = team;
+    free(team);
+    return NULL;
 }
 
-static void end_if_begun(const bool *begun)
-{
-    if (*begun)
-        wait_end();
-}
-
-/* An entry point in which the thread waits, and may run tasks meanwhile. */
-#define WAIT_ENTRY(result, name, wait, parameters, arguments)                                   \
-    EXPORTED result name(UNWRAP parameters)                                                     \
-    {                                                                                           \
-        const struct runtime *runtime = runtime_for(__builtin_return_address(0), ENTRY_##name); \
-        __attribute__((cleanup(end_if_begun), unused)) const bool begun =                       \
-            begin_if_ours(runtime, wait);                                                       \
-        return REAL(runtime, name)(UNWRAP arguments);                                           \
+#define START_ENTRY(name, parameters, arguments)                                             \
+    EXPORTED void name(gomp_body *body, void *data, UNWRAP parameters)                       \
+    {                                                                                        \
+        const struct runtime *runtime = runtime_for(body, ENTRY_##name);                     \
+        struct team *team = start_team(runtime, body, data, threads);                        \
+        REAL(runtime, name)(team ? run_member : body, team ? team : data, UNWRAP arguments); \
+        if (team)                                                                            \
+            join_team(team);                                                                 \
+        else if (started)                                                                    \
+            started->untimed_inside++;                                                       \
     }
 
-WAIT_ENTRY(void, GOMP_barrier, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(bool, GOMP_barrier_cancel, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(void, GOMP_loop_end, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(bool, GOMP_loop_end_cancel, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(void, GOMP_sections_end, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(bool, GOMP_sections_end_cancel, WAIT_BARRIER, (void), ())
-WAIT_ENTRY(void *, GOMP_single_copy_start, WAIT_COPYPRIVATE, (void), ())
-WAIT_ENTRY(void, GOMP_single_copy_end, WAIT_COPYPRIVATE, (void *data), (data))
-WAIT_ENTRY(void, GOMP_taskwait, WAIT_TASKWAIT, (void), ())
-WAIT_ENTRY(void, GOMP_taskwait_depend, WAIT_TASKWAIT, (void **depend), (depend))
-WAIT_ENTRY(void, GOMP_taskgroup_end, WAIT_TASKGROUP, (void), ())
+#define CHUNKED_START_ENTRY(name)                                                      \
+    START_ENTRY(name, (unsigned threads, long start, long end, long step, long chunk), \
+                (threads, start, end, step, chunk))
+
+START_ENTRY(GOMP_parallel_start, (unsigned threads), (threads))
+START_ENTRY(GOMP_parallel_sections_start, (unsigned threads, unsigned count), (threads, count))
+CHUNKED_START_ENTRY(GOMP_parallel_loop_static_start)
+CHUNKED_START_ENTRY(GOMP_parallel_loop_dynamic_start)
+CHUNKED_START_ENTRY(GOMP_parallel_loop_guided_start)
+START_ENTRY(GOMP_parallel_loop_runtime_start, (unsigned threads, long start, long end, long step),
+            (threads, start, end, step))
+
+/* A runtime ends the regions of its other entry points with this one too, and may call ours. */
+EXPORTED void GOMP_parallel_end(void)
+{
+    struct team *team = started;
+    bool is_its_turn = team && top_frame() && top_frame()->task == team->region;
+    if (!is_its_turn || team->untimed_inside-- > 0) {
+        REAL(runtime_for(__builtin_return_address(0), ENTRY_GOMP_parallel_end), GOMP_parallel_end)
+        ();
+        return;
+    }
+    started = team->outer;
+    member_arrive(team->region);
+    REAL(team->runtime, GOMP_parallel_end)();
+    region_end(team->region);
+    free(team);
+}
+
+struct league {
+    gomp_body *body;
+    void *data;
+    const struct construct *construct;
+};
+
+/* libgomp runs the teams one after another, so they have no barrier and no imbalance. */
+static void run_team(void *data)
+{
+    const struct league *league = data;
+    bool is_timed = league->construct && begin_timed(league->construct, NO_WAIT, true);
+    league->body(league->data);
+    if (is_timed)
+        task_end(0);
+}
+
+EXPORTED void GOMP_teams_reg(gomp_body *body, void *data, unsigned teams, unsigned thread_limit,
+                             unsigned flags)
+{
+    const struct runtime *runtime = runtime_for(body, ENTRY_GOMP_teams_reg);
+    struct construct_key key = {.function = (rt_timing_function)body, .directive = DIRECTIVE_TEAMS};
+    struct league league = {body, data, construct_for(&key)};
+    is_forking_for_gcc = runtime->is_libomp;
+    REAL(runtime, GOMP_teams_reg)(run_team, &league, teams, thread_limit, flags);
+}

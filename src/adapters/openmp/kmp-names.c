@@ -1,83 +1,124 @@
 #include "kmp-names.h"
 
 #include "account.h"
-#include "kmp.h"
+#include "kmp-code.h"
 #include "runtime.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-#ifdef __x86_64__
-enum { IS_X86_64 = true };
-#else
-enum { IS_X86_64 = false };
-#endif
+/* The names that have been given. Two threads may name the same code, and agree. */
+struct given {
+    struct given *next;
+    const void *code;
+    char *name;
+};
 
-static bool is_outlined(const char *name)
+static _Atomic(struct given *) given_names;
+
+/* All NULL without -g. A file's name may hold a semicolon, so this reads from the end. */
+static rt_timing_location read_location(const struct kmp_location *location)
 {
-    return name && name[0] == '.';
-}
-
-static char *function_in_source(const struct kmp_location *location)
-{
-    const char *file = location && location->source ? strchr(location->source, ';') : NULL;
-    const char *function = file ? strchr(file + 1, ';') : NULL;
-    if (!function++ || strncmp(function, "unknown;", strlen("unknown;")) == 0)
-        return NULL;
-    return strndup(function, strcspn(function, ";"));
-}
-
-/* The target of the x86 call that returns to `place`, or NULL. A function that ends in a directive
- * jumps to libomp, so the place is then in its caller, just after the call to it. */
-static const void *called_before(const unsigned char *place)
-{
-    enum { CALL = 0xe8, CALL_SIZE = 5 };
-    struct extent code = extent_of(place);
-    if (!IS_X86_64 || !extent_holds(&code, place - CALL_SIZE) || place[-CALL_SIZE] != CALL)
-        return NULL;
-    int32_t distance;
-    memcpy(&distance, place - sizeof distance, sizeof distance);
-    return extent_holds(&code, place + distance) ? place + distance : NULL;
-}
-
-static const char *name_of(const void *code)
-{
-    return rt_timing_function_name((rt_timing_function)code);
-}
-
-static char *function_of_place(const void *place)
-{
-    const void *called = called_before(place);
-    const char *name = called ? name_of(called) : NULL;
-    if (!name || strstr(name, "+0x")) /* no function, but the linker's stub for libomp's */
-        name = name_of(place);
-    if (!name)
-        return NULL;
-
-    /* Outlined code is run by its own construct, from libomp. */
-    if (strstr(name, ".omp_") || kmp_is_libomp(place)) {
-        const struct construct *running = running_construct();
-        return running && running->owner ? strdup(running->owner) : NULL;
+    enum { FUNCTION, LINE, COLUMN, EMPTY, END, FIELDS };
+    char *text = location && location->source ? strdup(location->source) : NULL, *fields[FIELDS];
+    int missing = FIELDS;
+    for (char *mark; text && missing > 0 && (mark = strrchr(text, ';')) && mark != text;) {
+        *mark = '\0';
+        fields[--missing] = mark + 1;
     }
-    const char *offset = strstr(name, "+0x");
-    return offset ? strndup(name, offset - name) : strdup(name);
+    int line = missing == 0 ? (int)strtol(fields[LINE], NULL, 10) : 0;
+    if (line > 0)
+        return (rt_timing_location){text + 1, fields[FUNCTION], line};
+    free(text);
+    return (rt_timing_location){0};
 }
 
-const char *kmp_name_code(rt_timing_function code, const struct kmp_location *location,
-                          const void *place)
+/* The code of a target directive is "__omp_offloading_DEVICE_INODE_FUNCTION_lLINE". */
+static char *without_offloading(const char *name, size_t length)
+{
+    int start = 0;
+    sscanf(name, "__omp_offloading_%*x_%*x_%n", &start); /* NOLINT(cert-err34-c): none is stored */
+    const char *end = start ? memrchr(name + start, '_', length - start) : NULL;
+    return end ? strndup(name + start, end - name - start) : strndup(name, length);
+}
+
+static bool is_taken(const struct given *list, const struct given *wanted)
+{
+    for (; list; list = list->next) {
+        if (list->code != wanted->code && strcmp(list->name, wanted->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Static functions of one name, and the instances of a template, are told apart by first use. */
+static void give_name(const void *code, const char *kind, const struct origin *origin)
+{
+    const char *path = extent_of(code).path, *slash = strrchr(path, '/');
+    struct given *given = malloc(sizeof *given);
+    for (int use = 1; given; use++) {
+        char suffix[16] = "";
+        if (use > 1)
+            snprintf(suffix, sizeof suffix, "~%d", use);
+        if (asprintf(&given->name, *path ? "%s.%s.%s%s (%s)" : "%s.%s.%s%s%s",
+                     origin->location.function, kind, origin->number, suffix,
+                     slash ? slash + 1 : path) < 0)
+            break;
+        given->code = code;
+        given->next = given_names;
+        while (!is_taken(given->next, given)) {
+            if (atomic_compare_exchange_weak(&given_names, &given->next, given)) {
+                rt_timing_name_function((rt_timing_function)code, given->name);
+                return;
+            }
+        }
+        free(given->name);
+    }
+    free(given);
+}
+
+/* Finds the directive's function, unless -g has told it, and its number there. */
+static void find_origin(struct origin *origin, const void *code,
+                        const struct kmp_location *location, const void *place)
+{
+    struct function holder = function_that_starts(code, place);
+    const struct construct *running = running_construct();
+    const struct origin *outer =
+        is_outlined(holder.name) && running && running->origin.number ? &running->origin : NULL;
+
+    const char **function = &origin->location.function;
+    if (!*function && outer)
+        *function = outer->location.function;
+    else if (!*function && holder.name && !is_outlined(holder.name))
+        *function = without_offloading(holder.name, holder.name_length);
+    if (!*function)
+        return;
+
+    bool is_nested = outer && strcmp(outer->location.function, *function) == 0;
+    int rank = code == place ? count_calls_before(&holder, place)
+                             : count_outlined_before(&holder, code, location);
+    char *number;
+    if (asprintf(&number, "%s%s%d", is_nested ? outer->number : "", is_nested ? "." : "", rank) > 0)
+        origin->number = number;
+}
+
+struct origin kmp_name_code(const void *code, const struct kmp_location *location,
+                            const void *place)
 {
     int saved_errno = errno;
-    char *owner = function_in_source(location);
-    if (!owner)
-        owner = function_of_place(place);
-
-    const char *name = rt_timing_function_name(code);
-    char *joined;
-    if (owner && is_outlined(name) && asprintf(&joined, "%s%s", owner, name) >= 0) {
-        rt_timing_name_function(code, joined);
-        free(joined);
-    }
+    allocating++;
+    struct origin origin = {.location = read_location(location)};
+    const char *symbol = rt_timing_function_name((rt_timing_function)code);
+    if (code == place || is_outlined(symbol))
+        find_origin(&origin, code, location, place);
+    if (origin.number)
+        give_name(code,
+                  code == place                      ? NAMED_PLACE
+                  : strstr(symbol, "omp_task_entry") ? "omp_task_entry"
+                                                     : "omp_outlined",
+                  &origin);
+    allocating--;
     errno = saved_errno;
-    return owner;
+    return origin;
 }

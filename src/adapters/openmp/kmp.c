@@ -1,5 +1,6 @@
 #include "kmp.h"
 
+#include "account.h"
 #include "kmp-names.h"
 #include "runtime.h"
 
@@ -26,9 +27,9 @@ struct descriptor {
 struct task_function {
     struct task_function *next;
     kmp_routine *routine;
-    const char *owner;
+    struct origin origin;
     bool has_priority;
-    _Atomic bool is_taskloop;
+    _Atomic enum directive directive;
 };
 
 void __kmpc_omp_task_begin_if0(void *location, int32_t thread, struct descriptor *task);
@@ -48,10 +49,9 @@ static PER_THREAD struct task_function *last_allocated;
 static PER_THREAD const struct descriptor *measuring_task;
 
 /* The region that this thread is about to begin. */
-static PER_THREAD struct {
+static PER_THREAD struct forking {
     const struct kmp_location *location;
-    const void *place;
-    rt_timing_function body;
+    const void *place, *body;
 } forking;
 
 void kmp_start(const void *runtime_code)
@@ -59,32 +59,59 @@ void kmp_start(const void *runtime_code)
     libomp = extent_of(runtime_code);
 }
 
-bool kmp_is_libomp(const void *code)
+static bool kmp_is_libomp(const void *code)
 {
     return extent_holds(&libomp, code);
 }
 
-/* Called by fork-call.S. */
-rt_timing_function kmp_note_fork(const struct kmp_location *location, const void *place,
-                                 rt_timing_function body)
+static rt_timing_function note_fork(const struct kmp_location *location, const void *place,
+                                    const void *body, enum entry entry)
 {
-    forking.location = location;
-    forking.place = place;
-    forking.body = body;
-    return runtime_for(body, ENTRY___kmpc_fork_call)->entries[ENTRY___kmpc_fork_call];
+    forking = (struct forking){location, place, body};
+    return runtime_for(body, entry)->entries[entry];
 }
 
-const struct construct *kmp_region_construct(const void *place)
+/* These two are called by fork-call.S. */
+rt_timing_function kmp_note_fork(const struct kmp_location *location, const void *place,
+                                 const void *body)
 {
-    bool has_body = forking.place == place;
+    return note_fork(location, place, body, ENTRY___kmpc_fork_call);
+}
+
+rt_timing_function kmp_note_teams(const struct kmp_location *location, const void *place,
+                                  const void *body)
+{
+    return note_fork(location, place, body, ENTRY___kmpc_fork_teams);
+}
+
+/* A region with a false `if`. The program runs its body itself, so that is known by its place. */
+EXPORTED void __kmpc_serialized_parallel(const struct kmp_location *location, int32_t thread)
+{
+    const void *place = __builtin_return_address(0);
+    const struct runtime *runtime = runtime_for(place, ENTRY___kmpc_serialized_parallel);
+    if (!kmp_is_libomp(place))
+        forking = (struct forking){location, place, place};
+    REAL(runtime, __kmpc_serialized_parallel)(location, thread);
     forking.place = NULL;
-    struct construct_key key = {.function = has_body ? forking.body : (rt_timing_function)place,
-                                .directive = DIRECTIVE_PARALLEL};
-    const struct construct *known = construct_find(&key);
+}
+
+struct construct *kmp_region_construct(const void *place, enum directive directive)
+{
+    struct forking fork = forking;
+    forking.place = NULL;
+    bool is_noted = fork.place && (fork.place == place || fork.place == fork.body);
+    if (!is_noted)
+        fork = (struct forking){NULL, place, place};
+    /* Outlined code that ends in a directive jumps to libomp, so its place is there too. */
+    if (kmp_is_libomp(fork.body) && (is_noted || !running_construct()))
+        return NULL;
+
+    struct construct_key key = {.function = (rt_timing_function)fork.body, .directive = directive};
+    struct construct *known = construct_find(&key);
     if (known)
         return known;
-    return construct_add(&key,
-                         kmp_name_code(key.function, has_body ? forking.location : NULL, place));
+    struct origin origin = kmp_name_code(fork.body, fork.location, fork.place);
+    return construct_add(&key, &origin);
 }
 
 static struct task_function *find_function(kmp_routine *routine)
@@ -103,14 +130,14 @@ static struct task_function *add_function(kmp_routine *routine, int32_t flags,
         return NULL;
     function->routine = routine;
     function->has_priority = flags & FLAG_PRIORITY;
-    function->owner = kmp_name_code((rt_timing_function)routine, location, place);
+    function->directive = DIRECTIVE_TASK;
+    function->origin = kmp_name_code(routine, location, place);
 
     _Atomic(struct task_function *) *bucket = &functions[(uintptr_t)routine % ENTRY_BUCKETS];
     function->next = *bucket;
     do {
         struct task_function *known = find_function(routine);
         if (known) {
-            free((char *)function->owner);
             free(function);
             return known;
         }
@@ -129,26 +156,45 @@ static void measure_distance(const struct runtime *runtime, void *location, int3
     measuring_task = NULL;
 }
 
+static void note_task(const struct runtime *runtime, void *location, int32_t thread, int32_t flags,
+                      kmp_routine *routine, const void *place)
+{
+    if (!tool_is_attached || !kmp_is_libomp(runtime->entries[ENTRY___kmpc_omp_task_alloc]))
+        return;
+    if (descriptor_distance == 0)
+        measure_distance(runtime, location, thread);
+    last_allocated = find_function(routine);
+    if (!last_allocated)
+        last_allocated = add_function(routine, flags, location, place);
+}
+
 struct descriptor *__kmpc_omp_task_alloc(void *location, int32_t thread, int32_t flags, size_t size,
                                          size_t shared_size, kmp_routine *routine)
 {
     const void *place = __builtin_return_address(0);
     const struct runtime *runtime = runtime_for(place, ENTRY___kmpc_omp_task_alloc);
-    if (tool_is_attached && kmp_is_libomp(runtime->entries[ENTRY___kmpc_omp_task_alloc])) {
-        if (descriptor_distance == 0)
-            measure_distance(runtime, location, thread);
-        last_allocated = find_function(routine);
-        if (!last_allocated)
-            last_allocated = add_function(routine, flags, location, place);
-    }
+    note_task(runtime, location, thread, flags, routine, place);
     return REAL(runtime, __kmpc_omp_task_alloc)(location, thread, flags, size, shared_size,
                                                 routine);
 }
 
-void kmp_note_taskloop(void)
+EXPORTED struct descriptor *__kmpc_omp_target_task_alloc(void *location, int32_t thread,
+                                                         int32_t flags, size_t size,
+                                                         size_t shared_size, kmp_routine *routine,
+                                                         int64_t device)
 {
-    if (last_allocated && !last_allocated->is_taskloop)
-        last_allocated->is_taskloop = true;
+    const void *place = __builtin_return_address(0);
+    const struct runtime *runtime = runtime_for(place, ENTRY___kmpc_omp_target_task_alloc);
+    note_task(runtime, location, thread, flags, routine, place);
+    kmp_note_directive(DIRECTIVE_TARGET);
+    return REAL(runtime, __kmpc_omp_target_task_alloc)(location, thread, flags, size, shared_size,
+                                                       routine, device);
+}
+
+void kmp_note_directive(enum directive directive)
+{
+    if (last_allocated && last_allocated->directive != directive)
+        last_allocated->directive = directive;
 }
 
 const struct construct *kmp_task_construct(const void *tool_data, struct construct_key key)
@@ -157,17 +203,18 @@ const struct construct *kmp_task_construct(const void *tool_data, struct constru
         descriptor_distance = (const char *)measuring_task - (const char *)tool_data;
         return NULL;
     }
-    if (descriptor_distance == 0)
-        return construct_for(&key);
-
-    const struct descriptor *task = (const void *)((const char *)tool_data + descriptor_distance);
-    const struct task_function *function = find_function(task->routine);
-    if (!function) /* libomp splits a long taskloop with tasks of its own */
-        return kmp_is_libomp(task->routine) ? NULL : construct_for(&key);
+    ptrdiff_t distance = descriptor_distance;
+    const struct descriptor *task = (const void *)((const char *)tool_data + distance);
+    const struct task_function *function = distance ? find_function(task->routine) : NULL;
+    if (!function) {
+        /* libomp splits a long taskloop with tasks of its own. */
+        bool is_libomps = distance && kmp_is_libomp(task->routine);
+        return is_libomps || has_gcc_tasks ? NULL : construct_for(&key);
+    }
 
     key.function = (rt_timing_function)function->routine;
-    key.directive = function->is_taskloop ? DIRECTIVE_TASKLOOP : DIRECTIVE_TASK;
+    key.directive = function->directive;
     key.priority = function->has_priority ? clamp_priority(task->data[1].priority) : 0;
     const struct construct *known = construct_find(&key);
-    return known ? known : construct_add(&key, function->owner);
+    return known ? known : construct_add(&key, &function->origin);
 }

@@ -10,17 +10,16 @@
 /* `runtime_code` is any address in libomp's code. */
 void kmp_start(const void *runtime_code);
 
-bool kmp_is_libomp(const void *code);
-
-/* The task that this thread has just allocated is the pattern of a taskloop. */
-void kmp_note_taskloop(void);
+/* The task that this thread has just allocated is a target's, or the pattern of a taskloop. */
+void kmp_note_directive(enum directive directive);
 
 /* Completes the key of a new task, which the tool knows as `tool_data`, and returns its construct.
  * The key's function is the place that creates the task, and stays so if no more is known. NULL for
  * a task that is not the program's. */
 const struct construct *kmp_task_construct(const void *tool_data, struct construct_key key);
 
-/* The construct of a region, which this thread begins with a call that returns to `place`. */
-const struct construct *kmp_region_construct(const void *place);
+/* The construct of a region, which this thread begins with a call that returns to `place`. NULL for
+ * the team of libomp's helper threads. */
+struct construct *kmp_region_construct(const void *place, enum directive directive);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * A tied task runs from start to end above the task that it suspends, and its tool data is simply
  * its construct. An untied task runs in parts, on any threads, so it needs a record of its own. */
-#include "account.h"
 #include "kmp.h"
+#include "region.h"
 #include "runtime.h"
 
 #include <omp-tools.h>
@@ -20,6 +20,18 @@ struct untied {
 
 static PER_THREAD const void *forking_place;
 
+/* For a league of one team, libomp 14 gives its thread the data of some other region. */
+static PER_THREAD struct region *forking_league;
+
+/* libomp runs target tasks on a team of its own, whose tool data is this value. */
+enum { HELPER_TEAM = 1 };
+static PER_THREAD bool is_helper;
+
+static struct region *region_of(const ompt_data_t *parallel)
+{
+    return parallel && parallel->value != HELPER_TEAM ? parallel->ptr : NULL;
+}
+
 static struct untied *untied_of(const ompt_data_t *task)
 {
     uintptr_t bits = (uintptr_t)task->ptr;
@@ -28,7 +40,7 @@ static struct untied *untied_of(const ompt_data_t *task)
 
 static bool is_untied_part(const struct frame *frame)
 {
-    return frame && frame->construct && frame->construct->key.is_untied;
+    return frame && frame->task && frame->tally->construct->key.is_untied;
 }
 
 /* If an untied task's last part ends while another thread is still returning from an earlier one,
@@ -37,7 +49,7 @@ static void catch_up(const ompt_data_t *running)
 {
     while (is_untied_part(top_frame()) && top_frame()->task != running &&
            top_frame()->suspended == running)
-        task_discard();
+        drop_frames(frame_count() - 1);
 }
 
 static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
@@ -46,16 +58,28 @@ static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt
     (void)frame;
     catch_up(task);
     forking_place = place;
-    bool is_programs = place && !(flags & ompt_parallel_league);
-    parallel->ptr = is_programs ? region_begin(kmp_region_construct(place), threads) : NULL;
+    parallel->value = 0;
+    /* The region with no place is one that libomp puts around each team of a league. */
+    if (!place || is_forking_for_gcc) {
+        is_forking_for_gcc = false;
+        return;
+    }
+    bool is_league = flags & ompt_parallel_league;
+    struct construct *construct =
+        kmp_region_construct(place, is_league ? DIRECTIVE_TEAMS : DIRECTIVE_PARALLEL);
+    if (construct)
+        parallel->ptr = region_begin(construct, threads);
+    else
+        parallel->value = HELPER_TEAM;
+    forking_league = is_league ? region_of(parallel) : NULL;
 }
 
 static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *place)
 {
     (void)task, (void)flags, (void)place;
-    if (parallel->ptr)
-        region_end(parallel->ptr);
-    parallel->ptr = NULL;
+    if (region_of(parallel))
+        region_end(region_of(parallel));
+    parallel->value = 0;
 }
 
 /* Its end is of no use: a worker's is announced only when the next region begins. */
@@ -65,9 +89,13 @@ static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parall
     if (endpoint != ompt_scope_begin)
         return;
     task->ptr = NULL;
-    if (flags & ompt_task_initial || !parallel || !parallel->ptr)
-        return;
-    struct frame *frame = member_begin(parallel->ptr, number, threads);
+    is_helper |= parallel && parallel->value == HELPER_TEAM;
+    struct region *region =
+        flags & ompt_task_initial && number == 0 ? forking_league : region_of(parallel);
+    forking_league = NULL;
+    if (!region && number > 0 && number < threads)
+        leave_team();
+    struct frame *frame = region ? member_begin(region, number, threads) : NULL;
     if (frame && number == 0)
         frame->place = forking_place;
 }
@@ -76,9 +104,13 @@ static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parall
 static void end_wait(enum wait wait)
 {
     while (is_untied_part(top_frame()))
-        task_discard();
+        drop_frames(frame_count() - 1);
     const struct frame *top = top_frame();
-    if (top && !top->construct && top->wait == wait)
+    if (!top || top->tally->wait != wait)
+        return;
+    if (wait == WAIT_BARRIER)
+        barrier_end();
+    else
         wait_end();
 }
 
@@ -107,12 +139,14 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
                     ompt_data_t *task, const void *place)
 {
     catch_up(task);
+    /* Outside the program's code, a barrier is the helpers', or closes a region of gcc's. */
+    bool is_at_work = top_frame() && top_frame()->tally->construct;
     if (endpoint != ompt_scope_begin)
         end_wait(wait_of(kind));
-    else if (!is_closing_barrier(kind, place))
-        wait_begin(wait_of(kind));
-    else if (parallel && parallel->ptr)
-        member_arrive(parallel->ptr);
+    else if (is_closing_barrier(kind, place) && region_of(parallel))
+        member_arrive(region_of(parallel));
+    else if (wait_of(kind) != WAIT_BARRIER || (is_at_work && !is_closing_barrier(kind, place)))
+        wait_begin(wait_of(kind), true);
 }
 
 static void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
@@ -120,7 +154,7 @@ static void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_
 {
     (void)parallel, (void)task, (void)count, (void)place;
     if (kind == ompt_work_taskloop && endpoint == ompt_scope_begin)
-        kmp_note_taskloop();
+        kmp_note_directive(DIRECTIVE_TASKLOOP);
 }
 
 static void *new_untied(const struct construct *construct)
@@ -139,7 +173,7 @@ static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_
     catch_up(parent);
     task->ptr = NULL;
     if (flags & ompt_task_taskwait) { /* a wait for dependences is announced as a task */
-        wait_begin(WAIT_TASKWAIT);
+        wait_begin(WAIT_TASKWAIT, true);
         return;
     }
     if (!(flags & ompt_task_explicit))
@@ -159,8 +193,9 @@ static void begin_part(const ompt_data_t *task, const ompt_data_t *suspended)
     struct untied *untied = untied_of(task);
     const struct construct *construct = untied ? untied->construct : task->ptr;
     bool resumes = untied && atomic_exchange(&untied->has_started, true);
-    struct frame *frame =
-        task_begin(construct, resumes ? resumed_timer(construct) : construct->timer);
+    if (is_helper)
+        rt_timing_thread_name("libomp helper");
+    struct frame *frame = task_begin(construct, !resumes);
     if (!frame)
         return;
     frame->task = task;
@@ -171,7 +206,7 @@ static void switch_tasks(const ompt_data_t *from, const ompt_data_t *to)
 {
     const struct frame *top = top_frame();
     if (is_untied_part(top) && top->task == from && top->suspended == to)
-        untied_of(from)->own_ns += task_end();
+        untied_of(from)->own_ns += task_pause();
     else if (to && to->ptr)
         begin_part(to, from);
 }
@@ -179,14 +214,11 @@ static void switch_tasks(const ompt_data_t *from, const ompt_data_t *to)
 static void finish_task(ompt_data_t *task)
 {
     const struct frame *top = top_frame();
-    bool is_running = top && top->construct && top->task == task;
-    int64_t own_ns = is_running ? task_end() : 0;
-
     struct untied *untied = untied_of(task);
-    if (untied && untied->has_started)
-        task_record(untied->construct, untied->own_ns + own_ns);
-    else if (is_running)
-        task_record(task->ptr, own_ns);
+    if (top && top->task == task)
+        task_end(untied ? untied->own_ns : 0);
+    else if (untied && untied->has_started)
+        construct_record(untied->construct, untied->own_ns);
     free(untied);
     task->ptr = NULL;
 }

@@ -28,9 +28,10 @@ struct search {
 };
 
 static _Atomic(struct module *) modules;
-static _Atomic(struct module *) global_scope;
 
-_Atomic bool tool_is_attached;
+_Atomic(const struct runtime *) global_runtime;
+_Atomic bool tool_is_attached, has_gcc_tasks;
+PER_THREAD bool is_forking_for_gcc;
 
 static int find_segment(struct dl_phdr_info *info, size_t size, void *data)
 {
@@ -159,29 +160,21 @@ static const struct module *any_module(enum entry entry)
     }
 }
 
-static const struct module *global_module(void)
+static const struct runtime *find_global_runtime(void)
 {
-    struct module *none = NULL, *module = global_scope ? NULL : calloc(1, sizeof *module);
-    if (module) {
-        bind_entries(&module->runtime, NULL);
-        if (!atomic_compare_exchange_strong(&global_scope, &none, module))
-            free(module);
+    const struct runtime *none = NULL;
+    struct runtime *runtime = global_runtime ? NULL : calloc(1, sizeof *runtime);
+    if (runtime) {
+        bind_entries(runtime, NULL);
+        if (!atomic_compare_exchange_strong(&global_runtime, &none, runtime))
+            free(runtime);
     }
-    return global_scope;
+    return global_runtime;
 }
 
-const struct runtime *runtime_for(const void *code, enum entry entry)
+static const struct runtime *find_local_runtime(const void *code, enum entry entry)
 {
-    const struct module *module = global_scope;
-    if (!serves(module, entry))
-        module = known_module(code);
-    if (serves(module, entry))
-        return &module->runtime;
-
-    int saved_errno = errno;
-    module = global_module();
-    if (!serves(module, entry))
-        module = choose_module(code, entry);
+    const struct module *module = choose_module(code, entry);
     if (!module)
         module = any_module(entry);
     if (!module) {
@@ -189,6 +182,21 @@ const struct runtime *runtime_for(const void *code, enum entry entry)
                 entry_names[entry]);
         _exit(127);
     }
-    errno = saved_errno;
     return &module->runtime;
+}
+
+const struct runtime *find_runtime(const void *code, enum entry entry)
+{
+    const struct module *module = known_module(code);
+    if (serves(module, entry))
+        return &module->runtime;
+
+    int saved_errno = errno;
+    allocating++;
+    const struct runtime *runtime = find_global_runtime();
+    if (!runtime || !runtime->entries[entry])
+        runtime = find_local_runtime(code, entry);
+    allocating--;
+    errno = saved_errno;
+    return runtime;
 }

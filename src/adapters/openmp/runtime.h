@@ -2,8 +2,7 @@
 #ifndef OPENMP_RUNTIME_H
 #define OPENMP_RUNTIME_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "construct.h"
 
 /* clang-format off */
 #define RUNTIME_ENTRIES(X) \
@@ -18,12 +17,23 @@
     X(GOMP_parallel_loop_nonmonotonic_guided) \
     X(GOMP_parallel_loop_nonmonotonic_runtime) \
     X(GOMP_parallel_loop_maybe_nonmonotonic_runtime) \
+    X(GOMP_parallel_start) \
+    X(GOMP_parallel_sections_start) \
+    X(GOMP_parallel_loop_static_start) \
+    X(GOMP_parallel_loop_dynamic_start) \
+    X(GOMP_parallel_loop_guided_start) \
+    X(GOMP_parallel_loop_runtime_start) \
+    X(GOMP_parallel_end) \
+    X(GOMP_teams_reg) \
+    X(GOMP_target) \
+    X(GOMP_target_ext) \
     X(GOMP_barrier) \
     X(GOMP_barrier_cancel) \
     X(GOMP_loop_end) \
     X(GOMP_loop_end_cancel) \
     X(GOMP_sections_end) \
     X(GOMP_sections_end_cancel) \
+    X(GOMP_workshare_task_reduction_unregister) \
     X(GOMP_single_copy_start) \
     X(GOMP_single_copy_end) \
     X(GOMP_task) \
@@ -32,11 +42,41 @@
     X(GOMP_taskwait) \
     X(GOMP_taskwait_depend) \
     X(GOMP_taskgroup_end) \
+    X(GOMP_atomic_start) \
+    X(GOMP_critical_start) \
+    X(GOMP_critical_name_start) \
+    X(GOMP_ordered_start) \
+    X(GOMP_loop_ordered_static_next) \
+    X(GOMP_loop_ordered_dynamic_next) \
+    X(GOMP_loop_ordered_guided_next) \
+    X(GOMP_loop_ordered_runtime_next) \
+    X(GOMP_loop_ull_ordered_static_next) \
+    X(GOMP_loop_ull_ordered_dynamic_next) \
+    X(GOMP_loop_ull_ordered_guided_next) \
+    X(GOMP_loop_ull_ordered_runtime_next) \
+    X(GOMP_doacross_wait) \
+    X(GOMP_doacross_ull_wait) \
+    X(omp_set_lock) \
+    X(omp_set_lock_) \
+    X(omp_set_nest_lock) \
+    X(omp_set_nest_lock_) \
+    X(omp_get_num_devices) \
     X(omp_get_thread_num) \
     X(omp_get_num_threads) \
     X(omp_get_max_threads) \
     X(omp_in_final) \
+    X(__kmpc_critical) \
+    X(__kmpc_critical_with_hint) \
+    X(__kmpc_ordered) \
+    X(__kmpc_doacross_wait) \
+    X(__kmpc_dispatch_fini_4) \
+    X(__kmpc_dispatch_fini_4u) \
+    X(__kmpc_dispatch_fini_8) \
+    X(__kmpc_dispatch_fini_8u) \
     X(__kmpc_fork_call) \
+    X(__kmpc_fork_teams) \
+    X(__kmpc_serialized_parallel) \
+    X(__kmpc_omp_target_task_alloc) \
     X(__kmpc_omp_task_alloc) \
     X(__kmpc_omp_task_begin_if0) \
     X(__kmpc_omp_task_complete_if0)
@@ -53,9 +93,17 @@ struct runtime {
 /* The runtime's own definition of a function that is declared here. */
 #define REAL(runtime, name) ((__typeof__(&(name)))(runtime)->entries[ENTRY_##name])
 
+/* The one that all modules can see, once it has been looked for; its entries may be NULL. */
+extern _Atomic(const struct runtime *) global_runtime __attribute__((visibility("hidden")));
+const struct runtime *find_runtime(const void *code, enum entry entry);
+
 /* The runtime of the module that holds `code`, which has a call to that entry point. Where there is
  * none, this ends the process as the dynamic linker would have. */
-const struct runtime *runtime_for(const void *code, enum entry entry);
+static inline const struct runtime *runtime_for(const void *code, enum entry entry)
+{
+    const struct runtime *runtime = global_runtime;
+    return LIKELY(runtime && runtime->entries[entry]) ? runtime : find_runtime(code, entry);
+}
 
 /* A segment of a loaded module. The program's own has an empty path. */
 struct extent {
@@ -70,7 +118,12 @@ static inline bool extent_holds(const struct extent *extent, const void *code)
     return (uintptr_t)code - extent->start < extent->size;
 }
 
-/* Set once libomp reports through its tool interface; its libgomp entry points are then let be. */
+/* Set once libomp reports through its tool interface. */
 extern _Atomic bool tool_is_attached;
+
+/* These tell the tool what has come to libomp through libgomp's entry points, and is timed there:
+ * the region that this thread begins next, and any task whose function it does not know. */
+extern PER_THREAD bool is_forking_for_gcc;
+extern _Atomic bool has_gcc_tasks;
 
 #endif

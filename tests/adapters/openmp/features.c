@@ -216,8 +216,21 @@ static KEEP int cancelled(void)
     return passed;
 }
 
-int main(void)
+/* Each priority is a construct of its own, so the tasks after these go in envelopes on libgomp. */
+static KEEP void crowd(void)
 {
+    static volatile int last;
+    for (int i = 0; i < 300; i++) {
+#pragma omp task priority(i)
+        last = i;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    if (argc > 1)
+        crowd();
     omp_set_max_active_levels(2);
 #pragma omp parallel num_threads(3)
 #pragma omp single

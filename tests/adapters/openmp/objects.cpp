@@ -53,8 +53,14 @@ __attribute__((noinline)) void sweep(std::atomic<long> *sum)
 
 } // namespace shapes
 
-int main()
+int main(int argc, char **)
 {
+    // Each priority is a construct of its own, so the later tasks go in envelopes on libgomp.
+    static volatile int last;
+    for (int i = 0; argc > 1 && i < 300; i++) {
+#pragma omp task priority(i)
+        last = i;
+    }
     std::atomic<long> sum(0);
 #pragma omp parallel num_threads(3)
 #pragma omp single
