@@ -14,7 +14,11 @@ def javac_arguments(scratch: Path, part: str = "") -> list[str]:
     expanded = scratch / "expanded"
     subprocess.run(["awk", "-v", f"out={expanded}", "-f", LIBRARY / "expand.awk",
                     *LIBRARY.rglob("*.java.in")], check=True)
-    sources = sorted([*(LIBRARY / part).rglob("*.java"), *(expanded / part).rglob("*.java")])
+    generator, tables = LIBRARY / "UnicodeTables.java", expanded / "java/util/regex/UnicodeData.java"
+    tables.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["java", generator, tables], check=True)
+    sources = sorted({*(LIBRARY / part).rglob("*.java"), *(expanded / part).rglob("*.java")}
+                     - {generator})
     return ["--patch-module", f"java.base={expanded}:{LIBRARY}", "-source", "17", "-target", "17",
             "-encoding", "UTF-8", "-XDstringConcat=inline", "-implicit:none", "-nowarn",
             "-d", str(scratch / "classes"), *map(str, sources)]

@@ -1,7 +1,8 @@
-EXTRA_DIST += bench/tools/alarms.py bench/tools/cc.py bench/tools/merge.py
+EXTRA_DIST += bench/tools/alarms.py bench/tools/cc.py bench/tools/merge.py \
+	bench/tools/read_trace.py
 
 if BUILD_COMMAND
-BENCHMARKS += bench-merge bench-alarms bench-cc
+BENCHMARKS += bench-merge bench-read-trace bench-alarms bench-cc
 EXTRA_PROGRAMS += bench/tools/workload
 bench_tools_workload_SOURCES = bench/tools/workload.c
 bench_tools_workload_CPPFLAGS = $(AM_CPPFLAGS) -DENABLE_RT_TIMING
@@ -10,6 +11,9 @@ bench_tools_workload_LDFLAGS = -static
 
 bench-merge: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
 	@$(PYTHON) $(srcdir)/bench/tools/merge.py $^
+
+bench-read-trace: rt-timing$(EXEEXT)
+	@$(PYTHON) -B $(srcdir)/bench/tools/read_trace.py $^
 
 bench-alarms: rt-timing$(EXEEXT) bench/tools/workload$(EXEEXT)
 	@$(PYTHON) $(srcdir)/bench/tools/alarms.py $^

@@ -7,6 +7,7 @@ sides alike.
 import json
 import os
 import resource
+import signal
 import subprocess
 import textwrap
 
@@ -93,7 +94,8 @@ class ScriptCase(Case):
             line = command.stdout.readline()
             command.send_signal(number)
             errors = command.communicate(timeout=HANG_SECONDS)[1]
-        self.assertEqual(command.returncode, 128 + number, errors)
+        expected = -number if number == signal.SIGINT else 128 + number
+        self.assertEqual(command.returncode, expected, errors)
         report = self.report()
         report.stdout = line
         return report

@@ -231,10 +231,12 @@ void GOMP_task(gomp_body *body, void *data, gomp_copy *copy, long size, long ali
     struct construct_key key = task_key(body, may_defer, flags & FLAG_UNTIED, 0);
     const struct construct *known = LIKELY(is_plain) ? construct_find(&key) : NULL;
     gomp_body *stand_in = LIKELY(known) ? known->stand_in : NULL;
-    if (LIKELY(stand_in))
+    if (LIKELY(stand_in)) {
         REAL(known->runtime, GOMP_task)
-    (stand_in, data, copy, size, alignment, may_defer, flags, NULL, 0, NULL);
-    else create_task(body, data, copy, size, alignment, may_defer, flags, depend, priority, event);
+        (stand_in, data, copy, size, alignment, may_defer, flags, NULL, 0, NULL);
+    } else {
+        create_task(body, data, copy, size, alignment, may_defer, flags, depend, priority, event);
+    }
     /* No tail call: that would write the arguments that are missing, in the caller's frame. */
     __asm__ volatile("");
 }

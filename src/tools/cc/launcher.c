@@ -4,7 +4,6 @@
 #include "cc/diagnostics.h"
 #include "emit.h"
 #include "output/file.h"
-#include "report/number.h"
 #include "run/child.h"
 #include "run/scratch.h"
 #include "support.h"
@@ -63,11 +62,6 @@ static bool start(struct launch *launch, const struct request *request)
     become(request->argv);
 }
 
-static int64_t ns_of(struct timeval time)
-{
-    return time.tv_sec * RTT_SECOND + time.tv_usec * RTT_USEC;
-}
-
 /* Returns the status as `wait` gives it. */
 static int finish(struct launch *launch, int64_t *cpu_ns)
 {
@@ -84,7 +78,7 @@ static int finish(struct launch *launch, int64_t *cpu_ns)
         if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
             kill(launch->compiler, (int)info.ssi_signo);
         if (wait4(launch->compiler, &status, WNOHANG, &usage) == launch->compiler) {
-            *cpu_ns = ns_of(usage.ru_utime) + ns_of(usage.ru_stime);
+            *cpu_ns = cpu_time_of(&usage);
             return status;
         }
     }

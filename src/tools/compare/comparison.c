@@ -30,7 +30,7 @@ static int64_t coarsest_step(const struct sides *sides)
 }
 
 /* Walks both sides in the order of their starts, and counts how often the side changes. */
-static enum order order_of(const struct sides *sides)
+static enum run_order order_of(const struct sides *sides)
 {
     int next[2] = {0, sides->old_count}, turns = 0, last_side = -1;
     while (next[0] < sides->old_count && next[1] < run_count_of(sides)) {

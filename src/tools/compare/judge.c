@@ -44,9 +44,11 @@ struct judge {
     int sample_count;
     struct sample wholes[2]; /* the common speed, and the whole run */
     struct interval common;  /* of the speed */
-    double crowd_low,
-        crowd_high;    /* half of the witnesses shifted between these, against the speed */
-    bool doubts_speed; /* the program, and not only the machine, may have moved it */
+    bool doubts_speed;       /* the program, and not only the machine, may have moved it */
+
+    /* Against the speed, half of the witnesses shifted between these. */
+    double crowd_low, crowd_high;
+    int movers; /* the witnesses that have clearly shifted against it */
 };
 
 static double percent_of(double shift)
@@ -155,6 +157,11 @@ static bool outdoes_drift(const struct judge *judge, struct interval interval, d
            fabs(interval.shift) >= drift * (interval.high - interval.low) / 2;
 }
 
+static bool is_clear(struct interval interval)
+{
+    return interval.low > 0 || interval.high < 0;
+}
+
 static void measure_crowd(struct judge *judge)
 {
     const struct speed *speed = &judge->speed;
@@ -162,7 +169,9 @@ static void measure_crowd(struct judge *judge)
     for (int i = 0; i < speed->witness_count; i++) {
         for (int run = 0; run < speed->run_count; run++)
             judge->seen[run] = witness_at(speed, i)[run] - speed->common[run];
-        shifts[i] = interval_of(judge->design, judge->seen).shift;
+        struct interval interval = interval_of(judge->design, judge->seen);
+        shifts[i] = interval.shift;
+        judge->movers += is_clear(interval) && fabs(percent_of(interval.shift)) > USUAL_BOUND;
     }
     sort_numbers(shifts, speed->witness_count);
     int quarter = speed->witness_count / 4;
@@ -186,8 +195,7 @@ static void test_all(struct judge *judge)
     comparison->has_common_change = is_significant(judge, &judge->wholes[0], whole_levels) &&
                                     judge->wholes[0].strength * judge->common.shift > 0 &&
                                     outdoes_drift(judge, judge->common, DRIFT_OF_MANY);
-    judge->doubts_speed =
-        comparison->has_common_change || judge->common.low > 0 || judge->common.high < 0;
+    judge->doubts_speed = comparison->has_common_change || is_clear(judge->common);
     measure_crowd(judge);
 }
 
@@ -197,6 +205,17 @@ static void test_all(struct judge *judge)
 static bool bears_out(double other, double shift)
 {
     return shift != 0 && other / shift >= 0.5;
+}
+
+/* If most rows have moved against the speed, nothing says which of them stood still. If some have,
+ * they may be the peers of a row that has not. */
+static bool has_moving_yardstick(const struct judge *judge, const struct evidence *evidence,
+                                 double shift)
+{
+    struct interval own = evidence->intervals[AGAINST_ALL];
+    int witnesses = judge->speed.witness_count;
+    bool is_mover = is_clear(own) && bears_out(own.shift, shift);
+    return is_mover ? 2 * judge->movers > witnesses : 4 * judge->movers > witnesses;
 }
 
 /* A row also seems to move when what it is set against does. So either it must stand out from most
@@ -211,9 +230,13 @@ static bool is_credible(const struct judge *judge, const struct evidence *eviden
     if (shift * evidence->samples[view].strength <= 0 ||
         !outdoes_drift(judge, intervals[view], is_alone ? DRIFT_OF_ONE : DRIFT_OF_MANY))
         return false;
-    return view == AS_IT_IS ||
-           ((stands_out || bears_out(intervals[AS_IT_IS].shift, shift)) &&
-            (!judge->doubts_speed || bears_out(shift + judge->common.shift, shift)));
+    struct interval plain = intervals[AS_IT_IS];
+    if (view == AS_IT_IS)
+        return true;
+    if (has_moving_yardstick(judge, evidence, shift))
+        return is_clear(plain) && bears_out(plain.shift, shift);
+    return (stands_out || bears_out(plain.shift, shift)) &&
+           (!judge->doubts_speed || bears_out(shift + judge->common.shift, shift));
 }
 
 static enum view clearest_view(const struct judge *judge, const struct evidence *evidence)

@@ -53,8 +53,8 @@ struct rows {
 
 struct row_request {
     enum figure figure;
-    unsigned
-        measures;  /* 0: all but P90, and those of single runs only where there is a histogram */
+    /* 0: all but P90, and those of single runs only where there is a histogram. */
+    unsigned measures;
     int old_count; /* of runs, if they are two sides */
 };
 

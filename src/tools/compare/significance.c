@@ -71,19 +71,20 @@ static struct batches batches_for(const struct design *design)
     return (struct batches){old, new, old + new};
 }
 
-static void cut_side(double *medians, int batches, const double *series, int runs)
-{
-    for (int i = 0; i < batches; i++) {
-        int first = i * runs / batches, end = (i + 1) * runs / batches;
-        medians[i] = median_of(series + first, end - first);
-    }
-}
-
+/* Batches of unlike sizes would differ in noise, and could not be dealt. So the side with more runs
+ * takes batches as small as the other's, from all over its runs. */
 static void cut(double *medians, const struct design *design, const double *series)
 {
     struct batches batches = batches_for(design);
-    cut_side(medians, batches.old, series, design->old_count);
-    cut_side(medians + batches.old, batches.new, series + design->old_count, design->new_count);
+    int few = smaller(design->old_count, design->new_count);
+    int fewest = smaller(batches.old, batches.new);
+    for (int at = 0; at < batches.all; at++) {
+        bool is_new = at >= batches.old;
+        int i = is_new ? at - batches.old : at;
+        int first = is_new ? design->old_count + i * design->new_count / batches.new
+                           : i * design->old_count / batches.old;
+        medians[at] = median_of(series + first, (i + 1) * few / fewest - i * few / fewest);
+    }
 }
 
 enum test test_for(const struct design *design)
@@ -113,8 +114,9 @@ static double mean_shift(struct batches batches, const double *medians, double n
 {
     struct moments old = moments_of(medians, batches.old);
     struct moments new = moments_of(medians + batches.old, batches.new);
-    *error = sqrt((old.squares / (batches.old - 1) + noise * noise) / batches.old +
-                  (new.squares / (batches.new - 1) + noise *noise) / batches.new);
+    double least_variance = noise * noise;
+    *error = sqrt((old.squares / (batches.old - 1) + least_variance) / batches.old +
+                  (new.squares / (batches.new - 1) + least_variance) / batches.new);
     return new.mean - old.mean;
 }
 

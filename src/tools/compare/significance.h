@@ -5,11 +5,11 @@
 
 #include <stdbool.h>
 
-enum order { ORDER_UNKNOWN, BY_TURNS, IN_A_ROW };
+enum run_order { ORDER_UNKNOWN, BY_TURNS, IN_A_ROW };
 
 struct design {
     int old_count, new_count;
-    enum order order;
+    enum run_order order;
     double share; /* of the error rates that this verdict may use: 1, unless more will follow */
 };
 

@@ -31,7 +31,7 @@ static const char *find_events(const struct source *source, size_t size)
     for (const char *at = source->line + source->at;
          (at = memmem(at, (size_t)(end - at), key, strlen(key))); at++) {
         const char *after = at + strlen(key);
-        size_t gap = strspn(after, " 	:");
+        size_t gap = strspn(after, " \t:");
         if (memchr(after, ':', gap) && (after[gap] == '[' || after[gap] == '\0'))
             return at;
     }

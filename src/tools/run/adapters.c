@@ -13,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 struct adapter {
@@ -196,19 +195,8 @@ static bool prepare_node(const struct options *options, const char *scratch)
            setenv("RT_TIMING_NODE", node_roll.folder, true) == 0;
 }
 
-static int64_t children_cpu_ns(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * INT64_C(1000000000) +
-           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * INT64_C(1000);
-}
-
-static int64_t earlier_children_ns;
-
 bool adapters_prepare(const struct options *options, const char *scratch)
 {
-    earlier_children_ns = children_cpu_ns();
     return (!options->with_openmp || prepare_openmp(options->operands[0], scratch)) &&
            (!options->with_java || prepare_hotspot(scratch)) &&
            (!options->with_python || prepare_python(options->operands, scratch)) &&
@@ -252,10 +240,8 @@ static int64_t add_node_reports(struct report_sum *sum)
     return count;
 }
 
-bool adapters_collect(const struct options *options, struct report_sum *sum)
+bool adapters_collect(const struct options *options, int64_t run_ns, struct report_sum *sum)
 {
-    int64_t run_ns = children_cpu_ns() - earlier_children_ns;
-    earlier_children_ns += run_ns;
     if (options->with_python)
         roll_call(&python_roll);
     if (options->with_node)

@@ -13,8 +13,9 @@ char *installed_file(const char *name);
 bool adapters_prepare(const struct options *options, const char *scratch);
 
 /* As scratch_collect, once the program has ended, and with what the adapters have left beside the
- * reports. The caller frees the sum either way. */
-bool adapters_collect(const struct options *options, struct report_sum *sum);
+ * reports. `run_ns` is the CPU time that the kernel charged to the run. The caller frees the sum
+ * either way. */
+bool adapters_collect(const struct options *options, int64_t run_ns, struct report_sum *sum);
 
 /* Whether each of them has left its rows in the snapshot, which may be NULL. If not, says why. */
 bool adapters_worked(const struct options *options, const rt_timing_snapshot *snapshot);

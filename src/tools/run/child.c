@@ -81,11 +81,19 @@ bool child_start(struct child *child, char *const *arguments, const int streams[
     return fail("cannot run %s: %s", arguments[0], strerror(error));
 }
 
+int64_t cpu_time_of(const struct rusage *usage)
+{
+    return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * RTT_SECOND +
+           (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * RTT_USEC;
+}
+
 static bool reap(struct child *child)
 {
     int status;
-    if (waitpid(child->id, &status, WNOHANG) != child->id)
+    struct rusage usage;
+    if (wait4(child->id, &status, WNOHANG, &usage) != child->id)
         return false;
+    child->cpu_ns = cpu_time_of(&usage);
     child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     child->status = child->signal ? STATUS_SIGNAL_BASE + child->signal : WEXITSTATUS(status);
     return true;

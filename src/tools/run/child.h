@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 /* As a shell's. */
@@ -12,9 +13,12 @@ enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128
 
 struct child {
     pid_t id;
-    int status; /* as a shell gives it */
-    int signal; /* that ended it, or 0 */
+    int status;     /* as a shell gives it */
+    int signal;     /* that ended it, or 0 */
+    int64_t cpu_ns; /* with that of the processes that it waited for */
 };
+
+int64_t cpu_time_of(const struct rusage *usage);
 
 /* From now on a signal that would end the command is held, for the program to get. The command
  * outlives the program, so that it can still report and clean up. */

@@ -43,8 +43,7 @@ bool feed_repeat(struct feed *feed, const char *scratch)
     return ok;
 }
 
-/* ---- The feeder. It can be ended only while it waits, so it loses nothing that it has read. ----
- */
+/* ---- The feeder. It can be ended only while it waits, so it loses nothing it has read. ---- */
 
 static void await(int file, short event, int run_pipe)
 {

@@ -21,8 +21,7 @@ enum {
     MOST_IN_TRANSIT = MIB /* what an enlarged pipe can hold */
 };
 
-/* ---- The relay. It is a process, so that it can go on for a daemon that the program leaves. ----
- */
+/* ---- The relay. As a process, it can go on for a daemon that the program leaves. ---- */
 
 static void close_file(int *file)
 {
@@ -236,6 +235,7 @@ static bool read_back(const struct channel *channel)
     return at >= end;
 }
 
+/* A damaged one counts, so that its reader says what is wrong. */
 static bool holds_report(const char *path)
 {
     FILE *file = fopen(path, "re");
@@ -245,7 +245,8 @@ static bool holds_report(const char *path)
     struct stored_report report;
     scanner_open(&scanner, file, path);
     scanner.source.is_quiet = true;
-    bool holds = scanner_next(&scanner, &report);
+    bool holds =
+        scanner_next(&scanner, &report) || (scanner.source.error && !scanner.source.is_foreign);
     stored_free(&report);
     scanner_close(&scanner);
     fclose(file);

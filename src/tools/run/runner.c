@@ -143,7 +143,7 @@ static bool run_and_collect(struct runner *runner, struct program *program, stru
     if (listens)
         overhear_end(&overhearing);
     clear_progress();
-    ok = feed_end_run(&runner->feed) && ok && adapters_collect(options, sum);
+    ok = feed_end_run(&runner->feed) && ok && adapters_collect(options, child->cpu_ns, sum);
     program->writes_report |= sum->count > 0;
     ok = ok && (!listens || sum->count > 0 || overhear_collect(&overhearing, sum));
     if (listens)

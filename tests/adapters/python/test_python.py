@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import signal
 import unittest
 import zipfile
@@ -135,6 +136,12 @@ class Rows(PythonCase):
         report = self.timed("sh", "-c", '"$0" -E "$1"; "$0" -c pass', *program)
         self.assertGreater(report.cpu("outside"), figures(report)["other"])
         self.assertLess(report.cpu("outside") + report.cpu("process"), report.kernel_ns)
+
+    def test_the_preparation_is_in_no_row(self):
+        prepare = shlex.join(map(str, self.script("import work; work.burn('prepare', 300)")))
+        report = self.timed(PYTHON, "-c", "pass", options=["--prepare", prepare])
+        outside = report.cpu("outside") if "outside" in report.rows else 0
+        self.assertLess(outside + report.cpu("process"), report.kernel_ns - 300 * MS)
 
 
 class Processes(PythonCase):

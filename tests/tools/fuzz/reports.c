@@ -1,7 +1,7 @@
 /* A libFuzzer target. Whatever the readers accept must print in every format, merge, subtract,
  * narrow and compare, and its JSON must read back as the same JSON. */
-#include "compare/comparison.h"
 #include "compare/spread.h"
+#include "compare/verdict.h"
 #include "input/periodic.h"
 #include "input/scanner.h"
 #include "narrow/narrow.h"
@@ -83,6 +83,24 @@ static void use_as_later(const struct page *page, const rt_timing_snapshot *a,
     rt_timing_snapshot_free(later);
 }
 
+static void use_as_sides(const struct page *page, rt_timing_snapshot *a, rt_timing_snapshot *b)
+{
+    rt_timing_snapshot *runs[] = {a, a, b, b, a, b, a, b, b, b};
+    struct sides sides = {runs, COUNT_OF(runs) / 2, COUNT_OF(runs) / 2, {"old", "new"}, .share = 1};
+    struct options options = {
+        .shows_all = true, .thresholds = &(struct threshold){.percent = 5}, .threshold_count = 1};
+    struct comparison comparison;
+    if (comparison_make(&comparison, &sides, &options)) {
+        struct verdict verdict;
+        verdict_make(&verdict, &comparison);
+        write_verdict_table(page, &verdict);
+        write_verdict_markdown(page, &verdict);
+        write_verdict_json(page, &verdict);
+        verdict_free(&verdict);
+    }
+    comparison_free(&comparison);
+}
+
 static void use_together(const struct page *page, rt_timing_snapshot *a, rt_timing_snapshot *b)
 {
     rt_timing_snapshot *sum = rt_timing_snapshot_merge(a, b);
@@ -95,14 +113,7 @@ static void use_together(const struct page *page, rt_timing_snapshot *a, rt_timi
     rt_timing_snapshot_free(change);
 
     use_as_later(page, a, b);
-
-    rt_timing_snapshot *runs[] = {a, a, b, b, b, a, b, b};
-    struct options options = {.shows_all = true, .has_threshold = true};
-    struct comparison comparison;
-    comparison_make(&comparison, runs, COUNT_OF(runs), COUNT_OF(runs) / 2, &options);
-    write_comparison_table(page, &comparison);
-    write_comparison_json(page, &comparison);
-    comparison_free(&comparison);
+    use_as_sides(page, a, b);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
