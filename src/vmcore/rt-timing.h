@@ -621,7 +621,8 @@ RT_TIMING_API rt_timing_snapshot *rt_timing_measure_end(rt_timing_measurement *m
 /* ---- Reports ---- */
 
 /* Formats: "table", "tree", "flat", "json", "csv", "folded", "pprof", "prometheus", "trace",
- * "html", "tasks", "overview", "worst", "summary" (one line) and "long" (its long form). */
+ * "html", "markdown", "tasks", "overview", "worst", "summary" (one line) and "long" (its long
+ * form). */
 RT_TIMING_API int rt_timing_report(FILE *file, const char *format);
 RT_TIMING_API int rt_timing_snapshot_report(const rt_timing_snapshot *snapshot, FILE *file,
                                             const char *format);

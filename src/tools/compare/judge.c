@@ -12,16 +12,16 @@
 
 enum view { AS_IT_IS, AGAINST_ALL, AGAINST_PEERS, VIEWS };
 
-/* The chances of a false alarm, in all rows together and in the run as a whole. They add up to less
- * than 1 in 20, and most goes to the direction that a gate is there for. */
+/* The chances of a false alarm, in all rows together and in the run as a whole. They add up to
+ * about 1 in 40, and most goes to the direction that a gate is there for. */
 struct levels {
     double slower, faster;
 };
-static const struct levels row_levels = {0.02, 0.005}, whole_levels = {0.008, 0.004};
+static const struct levels row_levels = {0.0125, 0.004}, whole_levels = {0.005, 0.004};
 
 /* Sides that did not take turns differ by the machine's drift too, which no test allows for. A
  * shift must then be so many times the reach of its interval: more if other rows drifted with it.
- * These were set on recorded runs, to keep the false alarms of such sides under 1 in 20. */
+ * These were set on recorded runs, to keep the false alarms of such sides to about 1 in 20. */
 #define DRIFT_OF_ONE 1.5
 #define DRIFT_OF_MANY 3.0
 #define SHARE_OF_FEW_IN_A_ROW 0.25
@@ -48,7 +48,8 @@ struct judge {
 
     /* Against the speed, half of the witnesses shifted between these. */
     double crowd_low, crowd_high;
-    int movers; /* the witnesses that have clearly shifted against it */
+    int movers;         /* the witnesses that have clearly shifted against it */
+    double usual_reach; /* two thirds of their plain intervals reach no further */
 };
 
 static double percent_of(double shift)
@@ -151,10 +152,17 @@ static bool is_significant(const struct judge *judge, const struct sample *sampl
     return sample->p <= (is_unguarded ? level * SHARE_OF_FEW_IN_A_ROW : level);
 }
 
-static bool outdoes_drift(const struct judge *judge, struct interval interval, double drift)
+static double reach_of(struct interval interval)
 {
-    return judge->design->order != IN_A_ROW ||
-           fabs(interval.shift) >= drift * (interval.high - interval.low) / 2;
+    return (interval.high - interval.low) / 2;
+}
+
+/* Among many rows that drift, a few look steady by luck. So the others' noise counts too. */
+static bool outdoes_drift(const struct judge *judge, struct interval interval, bool is_alone)
+{
+    double least = is_alone ? DRIFT_OF_ONE * reach_of(interval)
+                            : DRIFT_OF_MANY * fmax(reach_of(interval), judge->usual_reach);
+    return judge->design->order != IN_A_ROW || fabs(interval.shift) >= least;
 }
 
 static bool is_clear(struct interval interval)
@@ -180,6 +188,17 @@ static void measure_crowd(struct judge *judge)
     free(shifts);
 }
 
+static void measure_noise(struct judge *judge)
+{
+    const struct speed *speed = &judge->speed;
+    double *reaches = new_array(speed->witness_count, sizeof *reaches);
+    for (int i = 0; i < speed->witness_count; i++)
+        reaches[i] = reach_of(interval_of(judge->design, witness_at(speed, i)));
+    sort_numbers(reaches, speed->witness_count);
+    judge->usual_reach = reaches[speed->witness_count * 2 / 3];
+    free(reaches);
+}
+
 static void test_all(struct judge *judge)
 {
     struct comparison *comparison = judge->comparison;
@@ -190,13 +209,14 @@ static void test_all(struct judge *judge)
 
     judge->wholes[0] = sample_of(judge->design, judge->speed.common, USUAL_BOUND / 100 / 5);
     run_trial(judge->design, judge->wholes, COUNT_OF(judge->wholes));
+    measure_crowd(judge);
+    measure_noise(judge);
     judge->common = interval_of(judge->design, judge->speed.common);
     comparison->common_percent = percent_of(judge->common.shift);
     comparison->has_common_change = is_significant(judge, &judge->wholes[0], whole_levels) &&
                                     judge->wholes[0].strength * judge->common.shift > 0 &&
-                                    outdoes_drift(judge, judge->common, DRIFT_OF_MANY);
+                                    outdoes_drift(judge, judge->common, false);
     judge->doubts_speed = comparison->has_common_change || is_clear(judge->common);
-    measure_crowd(judge);
 }
 
 /* ---- Weighing it ---- */
@@ -207,15 +227,16 @@ static bool bears_out(double other, double shift)
     return shift != 0 && other / shift >= 0.5;
 }
 
-/* If most rows have moved against the speed, nothing says which of them stood still. If some have,
- * they may be the peers of a row that has not. */
+/* The speed may have gone the other way. If most rows have moved against it, nothing says which of
+ * them stood still; and if some have, they may be the peers of a row that has not. */
 static bool has_moving_yardstick(const struct judge *judge, const struct evidence *evidence,
                                  double shift)
 {
     struct interval own = evidence->intervals[AGAINST_ALL];
     int witnesses = judge->speed.witness_count;
     bool is_mover = is_clear(own) && bears_out(own.shift, shift);
-    return is_mover ? 2 * judge->movers > witnesses : 4 * judge->movers > witnesses;
+    return (judge->doubts_speed && shift * judge->common.shift < 0) ||
+           (is_mover ? 2 : 4) * judge->movers > witnesses;
 }
 
 /* A row also seems to move when what it is set against does. So either it must stand out from most
@@ -226,17 +247,17 @@ static bool is_credible(const struct judge *judge, const struct evidence *eviden
     double shift = intervals[view].shift, crowd = shift > 0 ? judge->crowd_high : judge->crowd_low;
     bool stands_out =
         evidence->views == 1 || bears_out(intervals[AGAINST_ALL].shift - crowd, shift);
-    bool is_alone = stands_out && evidence->samples != &judge->wholes[1];
+    bool is_alone = stands_out && evidence->samples != &judge->wholes[1] &&
+                    (evidence->views == 1 || 3 * fabs(judge->common.shift) < fabs(shift));
     if (shift * evidence->samples[view].strength <= 0 ||
-        !outdoes_drift(judge, intervals[view], is_alone ? DRIFT_OF_ONE : DRIFT_OF_MANY))
+        !outdoes_drift(judge, intervals[view], is_alone))
         return false;
     struct interval plain = intervals[AS_IT_IS];
     if (view == AS_IT_IS)
         return true;
     if (has_moving_yardstick(judge, evidence, shift))
         return is_clear(plain) && bears_out(plain.shift, shift);
-    return (stands_out || bears_out(plain.shift, shift)) &&
-           (!judge->doubts_speed || bears_out(shift + judge->common.shift, shift));
+    return stands_out || bears_out(plain.shift, shift);
 }
 
 static enum view clearest_view(const struct judge *judge, const struct evidence *evidence)

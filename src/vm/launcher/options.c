@@ -46,7 +46,7 @@ const char options_usage[] =
     "  -XX:+PrintRuntimeTimes      print the timing table to stderr at exit\n"
     "  -XX:RuntimeTimesFormat=<f>  print another report: overview, tree, flat, worst, summary,\n"
     "                              long, json, csv, folded, pprof, prometheus,\n"
-    "                              trace or html\n"
+    "                              trace, markdown or html\n"
     "  -XX:RuntimeTimesFile=<path> write the report to a file; its extension sets the format\n"
     "  -XX:+PrintCompilation       a line for each method compiled\n"
     "  -verbose:class              a line for each class loaded\n"

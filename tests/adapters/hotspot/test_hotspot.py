@@ -92,13 +92,14 @@ class Run:
 
 
 class JvmCase(Case):
-    def assertLater(self, ours, theirs, slack_ns=60 * MS):
+    def assertLater(self, ours, theirs, slack_ns=60 * MS, share=0.15):
         """Our reading comes at the JVM's death, a moment after the workload has printed its own."""
         self.assertGreaterEqual(ours, theirs * 0.99 - MS)
-        self.assertLessEqual(ours, theirs * 1.15 + slack_ns)
+        self.assertLessEqual(ours, theirs * (1 + share) + slack_ns)
 
     def check_cpu_rows(self, jvm):
-        self.assertAlmostEqual(jvm.cpu("process") / jvm.kernel_ns, 1, delta=0.05)
+        # The kernel's account also has its own work of taking the process down.
+        self.assertLater(jvm.kernel_ns, jvm.cpu("process"), share=0.05)
         for name, row in jvm.rows.items():
             self.assertEqual([row["table_ns"], row["wall_ns"]].count(None),
                              2 if name == "stalls_uncounted" else 1, name)
