@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,11 @@ from pathlib import Path
 SOURCE = Path(os.environ["RT_SOURCE_DIR"])
 BUILD = Path(os.environ["RT_BUILD_DIR"])
 HANG_SECONDS = 600
+
+# A background job and nohup ignore these, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def run(*command, env=None, text=True, **options):

@@ -137,6 +137,13 @@ class Diff(CommandCase):
         new = self.runs("new", *({"a": 100 if run == 7 else 300 + run % 3} for run in range(30)))
         self.command("diff", old, new, "--fail-over", "5%", status=1)
 
+    def test_one_wild_row_does_not_hide_what_would_settle_the_rest(self):
+        noise = [100, 140, 90, 160, 110, 95, 130, 105]
+        sides = [self.runs(side, *({"a": ms, "b": ms, "wild": 1.1 ** ms} for ms in times))
+                 for side, times in (("old", noise), ("new", noise[::-1]))]
+        self.assertRegex(self.command("diff", *sides, "--fail-over=5%").stdout,
+                         r"About \d+ more runs a side would settle half of them\.")
+
     def test_what_cannot_be_told_is_never_ok(self):
         noise = [100, 140, 90, 160, 110, 95, 130, 105]
         sides = [self.runs(side, *({"noisy": ms, "steady": 50 + ms / 1000} for ms in times))

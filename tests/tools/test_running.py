@@ -114,8 +114,7 @@ class Run(CommandCase):
         (self.dir / "tmp").mkdir()
         script = [str(HOST), "open", "a", "7", "pause"]
         for words in ["run", *script], ["compare", *["exec " + shlex.join(script)] * 2]:
-            process = self.spawn(COMMAND, *words, env={"TMPDIR": "tmp"}, stderr=subprocess.STDOUT,
-                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            process = self.spawn(COMMAND, *words, env={"TMPDIR": "tmp"}, stderr=subprocess.STDOUT)
             process.stdout.readline()
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(), -signal.SIGINT)

@@ -335,12 +335,30 @@ static char *limit_of(const struct comparison *comparison, bool of_failures)
     return new_text("more than %g%% %s", first->bound_percent, are_times ? "slower" : "worse");
 }
 
+/* One noisy row may need far more runs than the rest, so this also says what settles most. */
+static char *remedy_of(const struct comparison *comparison)
+{
+    int64_t *needs = new_array(comparison->unsettled_count, sizeof *needs), *next = needs;
+    for (int i = 0; i < comparison->count; i++)
+        if (comparison->changes[i].missing_runs > 0)
+            *next++ = comparison->changes[i].missing_runs;
+    int half = (int)summarize(needs, comparison->unsettled_count).median;
+    int all = comparison->missing_runs;
+    free(needs);
+    if (half >= MAX_RUNS)
+        return new_text("Even %d more runs a side may not settle it", MAX_RUNS);
+    if (all >= MAX_RUNS)
+        return new_text("About %d more runs a side would settle half of them", half);
+    if (all > 2 * half)
+        return new_text("About %d more runs a side would settle half of them, and %d all", half,
+                        all);
+    return new_text("About %d more runs a side would settle it", all);
+}
+
 static char *undecided_headline(const struct comparison *comparison, const char *limit)
 {
-    int count = comparison->unsettled_count, missing = comparison->missing_runs;
-    char *remedy = missing < MAX_RUNS
-                       ? new_text("About %d more runs a side would settle it", missing)
-                       : new_text("Even %d more runs a side may not settle it", MAX_RUNS);
+    int count = comparison->unsettled_count;
+    char *remedy = remedy_of(comparison);
     char *headline = comparison->options->threshold_count
                          ? new_text("CANNOT TELL: %d row%s may be %s. %s.", count,
                                     rtt_plural(count), limit, remedy)

@@ -321,8 +321,7 @@ class Life(JvmCase):
                 with self.subTest(number=number, arguments=arguments):
                     process = self.start(
                         *self.under_the_command(*arguments), start_new_session=True,
-                        stderr=subprocess.DEVNULL,
-                        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                        stderr=subprocess.DEVNULL)
                     if "-Xrs" in arguments:
                         self.await_handler(process, number)
                     send(process.pid, number)
