@@ -43,7 +43,7 @@ PROFILER_HEADERS = {
 }
 
 # These are linked with Tracy's client and not with the library, so they cannot call platform/.
-TRACY_MODULE = ("backend/tracy-module.c", "backend/tracy-quiet.c")
+TRACY_MODULE = ("backend/tracy-module.c", "backend/tracy-tame.c")
 
 # In a condition, a name with a leading underscore tells the CPU or the system unless it is here.
 # These tell the language, the compiler, or the size that the host has chosen for time_t.

@@ -60,7 +60,8 @@ class Bench:
         barely = slowed_row(self.compare(8, "-n", 10))
         return {
             "20% more work in one row: it fails the gate": slowed["fails"],
-            "8% more work in one row: it is cleared": barely["answer"] in ("unchanged", "not-worse"),
+            "8% more work in one row: it is cleared":
+                barely["answer"] in ("unchanged", "not-worse"),
             **{f"the same program, {runs} runs a side: any alarm":
                has_alarm(self.compare(0, "-n", runs)) for runs in (10, 5, 3)},
             "the same program, without `-n`: any alarm":
@@ -81,15 +82,16 @@ def has_alarm(verdict: Verdict) -> bool:
 
 def main() -> None:
     command, workload = (os.path.abspath(path) for path in sys.argv[1:3])
-    comparisons = int(sys.argv[3]) if len(sys.argv) > 3 else 40
+    comparisons = int(sys.argv[3]) if len(sys.argv) > 3 else 100
     columns: dict[str, Counter[str]] = {}
     for load in sys.argv[4:] or ("idle", "busy"):
         cores = len(os.sched_getaffinity(0)) if load == "busy" else 0
         with busy_cores(cores), tempfile.TemporaryDirectory() as folder:
             for rows in 12, 60:
                 counts = columns[f"{rows} rows, {load}"] = Counter()
+                bench = Bench(command, workload, rows, Path(folder))
                 for _ in range(comparisons):
-                    for case, holds in Bench(command, workload, rows, Path(folder)).try_each().items():
+                    for case, holds in bench.try_each().items():
                         counts[case] += holds
     print(f"| of {comparisons} comparisons | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for case in counts:

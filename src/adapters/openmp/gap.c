@@ -51,7 +51,8 @@ static double read_cost_ns(void)
         int64_t spent = wall_now() - start;
         best = spent < best ? spent : best;
     }
-    return measured = (double)best / READS;
+    measured = (double)best / READS;
+    return measured;
 }
 
 static void declare_cost(const struct tally *tally, double reads)

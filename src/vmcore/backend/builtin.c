@@ -24,11 +24,11 @@
 
 static struct builtin {
     const char *name;
-    const rt_timing_backend *(*open)(void); /* NULL if configure left it out */
-    atomic_bool is_wanted;                  /* by RT_TIMING_BACKENDS, at the first use */
-    atomic_bool is_opened, has_failed, is_attached;
+    const rt_timing_backend *(*open)(void);   /* NULL if configure left it out */
     const rt_timing_backend *_Atomic backend; /* once it is ready */
     atomic_int error;                         /* why it is not, until that has been told */
+    atomic_bool is_wanted;                    /* by RT_TIMING_BACKENDS, at the first use */
+    atomic_bool is_opened, has_failed, is_attached;
 } builtins[] = {
     {.name = "tracy", .open = rtt_tracy_open},
     {.name = "itt", .open = rtt_itt_open},

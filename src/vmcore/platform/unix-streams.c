@@ -226,9 +226,15 @@ const char *rtt_error_text(int error)
 /* ---- The names of signals ---- */
 
 const struct rtt_signal_name rtt_signal_names[] = {
-    {"usr1", SIGUSR1},   {"usr2", SIGUSR2}, {"hup", SIGHUP},
-    {"quit", SIGQUIT},   {"alrm", SIGALRM}, {"prof", SIGPROF},
-    {"urg", SIGURG},     {"io", SIGIO},     {"vtalrm", SIGVTALRM},
+    {"usr1", SIGUSR1},
+    {"usr2", SIGUSR2},
+    {"hup", SIGHUP},
+    {"quit", SIGQUIT},
+    {"alrm", SIGALRM},
+    {"prof", SIGPROF},
+    {"urg", SIGURG},
+    {"io", SIGIO},
+    {"vtalrm", SIGVTALRM},
     {"winch", SIGWINCH},
 #ifdef SIGPWR
     {"pwr", SIGPWR},

@@ -367,7 +367,8 @@ class Libomp(EitherRuntime, AdapterCase):
         for what, function in ("parallel", "solve"), ("task", "solve"), ("taskloop", "solve"):
             for timer in report.rows(what, function):
                 place = timer["location"]
-                self.assertEqual((Path(place["file"]).name, place["function"]), ("names.c", "solve"))
+                self.assertEqual(Path(place["file"]).name, "names.c")
+                self.assertEqual(place["function"], "solve")
                 self.assertRegex(lines[place["line"] - 1], rf"^#pragma omp {what}\b")
                 self.assertTrue(timer["label"].endswith(f" (names.c:{place['line']})"))
 

@@ -16,6 +16,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool is_probing, is_timed;
 static void (*push)(int), (*pop)(int);
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */
 void *malloc(size_t size)
 {
     if (is_probing)
@@ -52,6 +53,7 @@ void *realloc(void *old, size_t size)
     size_t old_size = old ? ((size_t *)old)[-1] : 0;
     return memory && old ? memcpy(memory, old, old_size < size ? old_size : size) : memory;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 static void *allocate_twice(void *unused)
 {

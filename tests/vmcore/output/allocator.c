@@ -35,6 +35,7 @@ static void unlock_heap(void)
     pthread_mutex_unlock(&heap);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */
 void *malloc(size_t size)
 {
     lock_heap();
@@ -57,6 +58,7 @@ void free(void *memory)
     __libc_free(memory);
     unlock_heap();
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 static void fork_in_handler(int number)
 {
