@@ -29,6 +29,7 @@ libcommand_la_SOURCES = \
 	src/tools/emit.c src/tools/emit.h \
 	src/tools/help.c \
 	src/tools/narrow/narrow.h src/tools/narrow/timers.c src/tools/narrow/window.c \
+	src/tools/only.c src/tools/only.h \
 	src/tools/options.c src/tools/options.h \
 	src/tools/report.c \
 	src/tools/run/adapters.c src/tools/run/adapters.h \

@@ -1,7 +1,7 @@
 #include "compare/comparison.h"
 
-#include "base/text.h"
 #include "input/gcc.h"
+#include "only.h"
 #include "report/figures.h"
 #include "support.h"
 
@@ -61,38 +61,17 @@ static bool check_clocks(const struct sides *sides, const struct options *option
 
 /* ---- The rows ---- */
 
-/* The items count from left to right. A list that begins by taking away begins with all. */
-static bool apply_list(bool *is_chosen, const struct rows *rows, const char *list)
+static bool is_named(const void *rows, int index, const char *word, size_t length)
 {
-    bool is_first = true;
-    for (const char *next = list; *next; next += *next == ',') {
-        const char *word = next;
-        next += strcspn(next, ",");
-        size_t length = rtt_trim(&word, next - word);
-        if (length == 0)
-            continue;
-        bool chooses = *word != '-', is_known = false;
-        if (*word == '-' || *word == '+') {
-            word++;
-            length = rtt_trim(&word, length - 1);
-        }
-        for (int i = 0; i < rows->count; i++) {
-            bool matches = row_is_named(&rows->rows[i], word, length);
-            if (matches || is_first)
-                is_chosen[i] = matches == chooses;
-            is_known |= matches;
-        }
-        if (!is_known && chooses)
-            return fail("--only: no run has a row or subsystem \"%.*s\"", (int)length, word);
-        is_first = false;
-    }
-    return true;
+    return row_is_named((const struct row *)rows + index, word, length);
 }
 
 static bool choose_rows(struct rows *rows, const char *list)
 {
     bool *is_chosen = new_array(rows->count, sizeof *is_chosen);
-    bool ok = apply_list(is_chosen, rows, list);
+    struct choices choices = {rows->rows, rows->count, is_named, "no run has a row or subsystem",
+                              .may_take_away_unknown = true};
+    bool ok = apply_only(is_chosen, &choices, list);
     int kept = 0;
     for (int i = 0; i < rows->count; i++)
         if (is_chosen[i])

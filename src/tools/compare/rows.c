@@ -338,7 +338,7 @@ bool rows_build(struct rows *rows, rt_timing_snapshot *const *runs, int run_coun
     for (int i = 0; i <= builder.whole; i++)
         add_rows_of(&builder, i);
     bool fits = make_room(rows, request.old_count > 0);
-    for (int run = 0; fits && rows->rows && run < run_count; run++)
+    for (int run = 0; fits && rows->count > 0 && run < run_count; run++)
         fill_run(&builder, runs[run], run);
     drop_idle_rows(rows);
     free(builder.owners);

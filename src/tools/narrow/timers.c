@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "emit.h"
 #include "narrow/narrow.h"
+#include "only.h"
 #include "report/figures.h"
 #include "snapshot/store.h"
 #include "support.h"
@@ -11,38 +12,11 @@
 
 /* ---- Choosing ---- */
 
-static bool is_named(const char *name, const char *word, size_t length)
+static bool is_named(const void *timers, int index, const char *word, size_t length)
 {
+    const char *name = ((const rt_timing_timer_stats *)timers)[index].name;
     return rtt_spells(word, length, "all") || rtt_spells(word, length, name) ||
            (rtt_subsystem_length(name) == length && rtt_starts_alike(name, word, length));
-}
-
-/* The items count from left to right. A list that begins by taking away begins with all. */
-static bool apply_list(bool *is_chosen, const rt_timing_snapshot *snapshot, const char *list)
-{
-    bool is_first = true;
-    for (const char *next = list; *next; next += *next == ',') {
-        const char *word = next;
-        next += strcspn(next, ",");
-        size_t length = rtt_trim(&word, next - word);
-        if (length == 0)
-            continue;
-        bool chooses = *word != '-', is_known = false;
-        if (*word == '-' || *word == '+') {
-            word++;
-            length = rtt_trim(&word, length - 1);
-        }
-        for (int i = 0; i < snapshot->timer_count; i++) {
-            bool matches = is_named(snapshot->timers[i].name, word, length);
-            if (matches || is_first)
-                is_chosen[i] = matches == chooses;
-            is_known |= matches;
-        }
-        if (!is_known)
-            return fail("--only: the report has no timer or subsystem \"%.*s\"", (int)length, word);
-        is_first = false;
-    }
-    return true;
 }
 
 static struct rtt_rank rank_of(const rt_timing_snapshot *snapshot, int position,
@@ -171,7 +145,10 @@ bool narrow_to_timers(rt_timing_snapshot **snapshot, const struct options *optio
     rt_timing_snapshot *all = *snapshot;
     bool *is_chosen = new_array(all->timer_count, sizeof *is_chosen);
     memset(is_chosen, true, all->timer_count);
-    bool ok = !options->only || apply_list(is_chosen, all, options->only);
+    struct choices choices = {all->timers, all->timer_count, is_named,
+                              "the report has no timer or subsystem",
+                              .may_take_away_unknown = false};
+    bool ok = !options->only || apply_only(is_chosen, &choices, options->only);
     if (ok && is_format(format, "worst")) {
         keep_worst_runs(all, is_chosen, options->top);
     } else if (ok) {
