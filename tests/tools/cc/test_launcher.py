@@ -56,6 +56,7 @@ class Build(Case):
         self.work, self.temporary = self.dir / "work", self.dir / "tmp"
         self.report = self.dir / "report.json"
         self.env = {"TMPDIR": str(self.temporary), "CCACHE_DISABLE": "1",
+                    **dict.fromkeys(("CFLAGS", "LDFLAGS", "MAKEFLAGS"), ""),
                     "PATH": f"{self.dir}/bin:{BUILD}:{os.environ['PATH']}"}
         self.start_afresh()
 
