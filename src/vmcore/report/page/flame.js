@@ -287,7 +287,10 @@ export function flameSection(root, whole, report) {
   const query = () => viewed("search").trim().toLowerCase();
   watch(["zoom", "search"], () => graph.show(viewedList("zoom"), query()));
   watch(["search"], () => others.replaceChildren(...otherMatches(report, query())));
-  const colours = root.change === undefined ? "" : " This is the typical new run. Orange rows got slower, and blue ones faster.";
+  const colours =
+    root.change === undefined
+      ? ""
+      : " This is the typical new run. Orange rows got slower, and blue ones faster.";
   const help = `Click or Enter zooms, the arrow keys move, Escape resets.${colours}`;
   return section(
     "flame",

@@ -16,7 +16,11 @@ pageTest("one run a side shows each difference", ["slower", "zones"], async (pag
 // No single run has the medians, so a page that looked at one run would show other figures.
 function side(name, slowdown) {
   const runs = [100, 140, 90, 160, 110, 95, 130].map((noisy, run) => {
-    const times = { sweep: (10 + run / 10) * slowdown, noisy: noisy + slowdown, tiny: slowdown / 100 };
+    const times = {
+      sweep: (10 + run / 10) * slowdown,
+      noisy: noisy + slowdown,
+      tiny: slowdown / 100,
+    };
     const timers = Object.entries(times).map(([timer, ms]) => {
       const ns = Math.round(ms * 1e6);
       return { name: timer, count: 1, total_ns: ns, table_ns: ns, self_ns: Math.round(ns / 2) };
@@ -38,7 +42,9 @@ for (const options of [
 ]) {
   test(`the page and the table agree under ${options.join(" ")}`, async () => {
     const sides = [side("old.json", 1), side("new.json", 2.5), "--all", ...options];
-    const lines = diff(...sides).trim().split("\n");
+    const lines = diff(...sides)
+      .trim()
+      .split("\n");
     const gap = lines.indexOf("");
     // The table has two spreads that the page has not, and another order of the columns.
     const figures = (row) => words(row).sort().join(" ");
