@@ -1,15 +1,20 @@
 /* The Tracy back end, as a module that brings Tracy's client with it. */
 #include "backend/builtin.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <tracy/TracyC.h>
+#include <unistd.h>
 
 #define PROFILER_DESTRUCTOR "_ZN5tracy8ProfilerD1Ev"
+#define READ_SYMBOLS "_ZN5tracy13InitCallstackEv"
 
 /* The client is destroyed at exit, before the host's last probes, and a forked child lacks the
  * client's threads. */
@@ -21,9 +26,44 @@ static void forget_client(void)
     client_gone = true;
 }
 
+/* Takes the place of tracy::InitCallstack, which reads /proc/kallsyms on a thread of the client. */
+void read_symbols(void) __asm__(READ_SYMBOLS);
+
+static atomic_bool reading_symbols;
+
+void read_symbols(void)
+{
+    void (*original)(void) = (void (*)(void))dlsym(RTLD_NEXT, READ_SYMBOLS);
+    reading_symbols = true;
+    if (original)
+        original();
+    reading_symbols = false;
+}
+
+/* A child's exit() would move the offset that it shares with the parent's reader, which then meets
+ * half a line and crashes. So the child's descriptor is pointed elsewhere. */
+static void let_go_of_kernel_symbols(void)
+{
+    struct stat symbols, file;
+    DIR *descriptors = stat("/proc/kallsyms", &symbols) == 0 ? opendir("/proc/self/fd") : NULL;
+    if (!descriptors)
+        return;
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    for (struct dirent *entry; nothing >= 0 && (entry = readdir(descriptors));) {
+        if (fstatat(dirfd(descriptors), entry->d_name, &file, 0) == 0 &&
+            file.st_dev == symbols.st_dev && file.st_ino == symbols.st_ino)
+            dup2(nothing, (int)strtol(entry->d_name, NULL, 10));
+    }
+    if (nothing >= 0)
+        close(nothing);
+    closedir(descriptors);
+}
+
 static void forget_client_in_child(void)
 {
     client_gone = forked = true;
+    if (atomic_exchange(&reading_symbols, false))
+        let_go_of_kernel_symbols();
 }
 
 /* This runs after the client's constructors, so at exit forget_client precedes its destructors. */

@@ -42,21 +42,28 @@ static void interleave(void)
     rt_timing_fiber_free(fiber);
 }
 
-static int compile_in_child(void)
+/* Many, so that one ends at each stage of a profiler's start. */
+static int compile_in_children(void)
 {
-    pid_t child = fork();
-    if (child == 0) {
-        compile();
-        exit(0);
+    for (int i = 0; i < 100; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            compile();
+            exit(0);
+        }
+        int status = 0;
+        if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+            return 1;
     }
-    int status = 0;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? 0 : 1;
+    return 0;
 }
+
+static volatile sig_atomic_t fault_expected;
 
 static void on_fault(int number)
 {
     (void)number;
-    if (write(STDOUT_FILENO, "handled\n", 8) != 8)
+    if (!fault_expected || write(STDOUT_FILENO, "handled\n", 8) != 8)
         _exit(1);
 }
 
@@ -64,7 +71,9 @@ static void on_fault(int number)
 static void take_signals(void)
 {
     raise(SIGPIPE);
+    fault_expected = 1;
     raise(SIGSEGV);
+    fault_expected = 0;
 }
 
 static const char *failure(int error)
@@ -91,5 +100,5 @@ int main(int argc, char **argv)
     fflush(stdout);
     while (getchar() != EOF)
         take_signals();
-    return harsh ? compile_in_child() : 0;
+    return harsh ? compile_in_children() : 0;
 }
