@@ -62,8 +62,9 @@ static void let_go_of_kernel_symbols(void)
 static void forget_client_in_child(void)
 {
     client_gone = forked = true;
-    if (atomic_exchange(&reading_symbols, false))
+    if (reading_symbols)
         let_go_of_kernel_symbols();
+    reading_symbols = false;
 }
 
 /* This runs after the client's constructors, so at exit forget_client precedes its destructors. */
