@@ -119,6 +119,9 @@ pageTest("awkward names stay text and stay apart", ["awkward", "awkward"], async
   const names = await page.locator(".frame").allTextContents();
   assert.equal(new Set(names).size, JSON.parse(sample("awkward", "json")).timers.length + 2);
   assert.ok(names.includes("</script><script>document.title='taken'</script>"));
+});
+
+pageTest("an awkward title stays text", ["awkward"], async (page) => {
   assert.equal(await page.title(), "</title>\\xff\\x0a - rt-timing");
 });
 
