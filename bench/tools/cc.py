@@ -4,6 +4,7 @@ Usage: rt-timing run -- python3 cc.py RT-TIMING
 """
 
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -36,6 +37,14 @@ def wall_ms(command: list[str], folder: str) -> float:
     return (time.perf_counter() - start) * 1e3
 
 
+def in_random_order(commands: list[list[str]], folder: str) -> list[float]:
+    """So that neither a change in the machine's speed nor a place in the round favours one."""
+    times = [0.0] * len(commands)
+    for index in random.sample(range(len(commands)), len(commands)):
+        times[index] = wall_ms(commands[index], folder)
+    return times
+
+
 def main() -> None:
     launcher = [os.path.abspath(sys.argv[1]), "cc"]
     assert os.environ.get("RT_TIMING_BUILD"), "outside `run` the launcher does no work"
@@ -48,14 +57,13 @@ def main() -> None:
             words = line.split()
             if not shutil.which(words[0]):
                 continue
-            # By turns, so that a change in the machine's speed touches all three alike.
-            times = [[wall_ms(command, folder)
-                      for command in (words, [*words, flag], [*launcher, *words])]
-                     for _ in range(rounds)]
-            alone, timed, launched = (statistics.median(row[i] for row in times) for i in range(3))
+            commands = [words, [*words, flag], [*launcher, *words]]
+            times = [in_random_order(commands, folder) for _ in range(rounds)]
+            alone = statistics.median(row[0] for row in times)
+            timed, launched = (statistics.median(row[i] / row[0] for row in times) for i in (1, 2))
             added = [with_launcher - without for _, without, with_launcher in times]
             low, middle, high = statistics.quantiles(added)
-            print(f"| `{line}` | {alone:.1f} ms | {timed / alone:.2f}× | {launched / alone:.2f}× "
+            print(f"| `{line}` | {alone:.1f} ms | {timed:.2f}× | {launched:.2f}× "
                   f"| {middle:.1f} ms (quartiles {low:.1f}, {high:.1f}) |", flush=True)
 
 
