@@ -241,6 +241,7 @@ static void *run_main_thread(void *unused)
     struct loader *loader = options.compile_all ? NULL : start_java(thread);
     RT_TIMING_POP(vm_timer_base + TIMER_STARTUP);
     struct class *class = loader ? load_main_class(thread, loader, main_name) : NULL;
+    timing_begin_program();
     if (!class)
         vm_exit(thread, compile_all(thread));
     call_main(thread, class, main_method(thread, class));

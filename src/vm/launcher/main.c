@@ -13,7 +13,6 @@
 
 #define SIGNAL_STATUS_BASE 128
 #define C_HEAP_STEP (32 << 20)
-#define SHORT_RUN_NS 10000000
 
 static void print_version(FILE *file)
 {
@@ -55,11 +54,9 @@ static sigset_t block_ending_signals(void)
 
 static int await_signal(const sigset_t *signals)
 {
-    static const struct timespec short_run = {.tv_nsec = SHORT_RUN_NS};
-    int number = VM_HAS_PROBES ? sigtimedwait(signals, NULL, &short_run) : -1;
-    timing_keep_paths();
-    while (number < 0)
-        number = sigwaitinfo(signals, NULL);
+    int number = 0;
+    while (sigwait(signals, &number) != 0)
+        continue;
     /* A second one ends the process at once, should a shutdown hook hang. */
     pthread_sigmask(SIG_UNBLOCK, signals, NULL);
     launcher_exit_on_signal(SIGNAL_STATUS_BASE + number);

@@ -22,7 +22,7 @@ void timing_start_counts(void)
 {
 }
 
-void timing_keep_paths(void)
+void timing_begin_program(void)
 {
 }
 

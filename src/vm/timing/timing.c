@@ -63,7 +63,6 @@ void timing_init(void)
 
 void timing_start_counts(void)
 {
-    timing_keep_paths();
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
         vm_counters[i] = counters[i].make(counters[i].name, counters[i].unit);
         if (counters[i].roles)
@@ -122,8 +121,8 @@ char *timing_configure(const struct report_request *request)
     if (format && strcasecmp(format, "trace") == 0)
         rt_timing_timeline(TIMELINE_EVENTS);
     detail = detail_shown(format, path);
-    /* Most paths of a short run are taken once, and a node for each would be a third of its cost.
-     * A path without one is slower to take, but its rows are as exact. */
+    /* Most paths of the start-up run once, and a node for each is a third of a short run's cost. A
+     * path without one is slower to take, but its rows are as exact. */
     if (detail == DETAIL_ROWS)
         rt_timing_limit_paths(0);
     else
@@ -140,7 +139,7 @@ char *timing_configure(const struct report_request *request)
     return path ? vm_format("Cannot write a report to '%s': %s", path, strerror(reason)) : NULL;
 }
 
-void timing_keep_paths(void)
+void timing_begin_program(void)
 {
     rt_timing_limit_paths(PROGRAM_PATHS);
 }

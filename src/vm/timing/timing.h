@@ -100,8 +100,8 @@ bool timing_will_show_counts(void);
 /* Makes the counters, once. See buffers_start_counting(). */
 void timing_start_counts(void);
 
-/* For when the run turns out not to be a short one: what runs from here on may run often. */
-void timing_keep_paths(void);
+/* The start-up is over, and what runs from here on may run often. */
+void timing_begin_program(void);
 
 /* Prints the report that goes to stderr at exit, if one was asked for. */
 void timing_report(void);
