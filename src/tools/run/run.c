@@ -4,7 +4,6 @@
 #include "output/file.h"
 #include "report/figures.h"
 #include "report/number.h"
-#include "run/program.h"
 #include "run/runner.h"
 #include "run/scratch.h"
 #include "support.h"
@@ -198,7 +197,7 @@ int command_run(const struct options *options)
     char *command = command_line(options->operands);
     struct series series = {.options = *options,
                             .program = {options->operands, options->operands[0], command,
-                                        program_uses_library(options->operands[0])},
+                                        will_write_report(options, options->operands[0])},
                             .status = STATUS_TROUBLE,
                             .started_ns = now_ns()};
     series.options.count = options->count ? options->count : 1;

@@ -3,6 +3,7 @@
 #include "emit.h"
 #include "run/adapters.h"
 #include "run/overhear.h"
+#include "run/program.h"
 #include "run/scratch.h"
 #include "snapshot/snapshot.h"
 #include "support.h"
@@ -47,6 +48,13 @@ static char **copy_environment(void)
         if (strncmp(environ[i], output, strlen(output)) != 0)
             *next++ = environ[i];
     return copy;
+}
+
+/* The file is searched last: for Node's 100 MB that takes 25 ms. */
+bool will_write_report(const struct options *options, const char *program)
+{
+    return options->with_openmp || options->with_java || options->with_python ||
+           options->with_node || program_uses_library(program);
 }
 
 bool runner_open(struct runner *runner, const struct options *options, bool runs_once)
@@ -134,8 +142,7 @@ static bool run_and_collect(struct runner *runner, struct program *program, stru
                             struct report_sum *sum)
 {
     const struct options *options = runner->options;
-    bool listens = !program->writes_report && !options->with_openmp && !options->with_java &&
-                   !options->with_python && !options->with_node;
+    bool listens = !program->writes_report;
     struct overhearing overhearing;
     int streams[] = {runner->feed.run_input, runner->output, STDERR_FILENO};
     bool ok = (!listens || overhear_begin(&overhearing, streams + 1, runner->scratch)) &&

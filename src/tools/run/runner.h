@@ -26,6 +26,9 @@ struct runner {
     const void *data;
 };
 
+/* Whether the program of that name gets an adapter, or has the library in it. */
+bool will_write_report(const struct options *options, const char *program);
+
 /* Takes over the signals, the environment and the input. A failure has been printed. */
 bool runner_open(struct runner *runner, const struct options *options, bool runs_once);
 

@@ -1,7 +1,6 @@
 /* `compare`: runs two commands by turns, and judges them. */
 #include "commands.h"
 #include "compare/verdict.h"
-#include "run/program.h"
 #include "run/runner.h"
 #include "support.h"
 
@@ -36,10 +35,11 @@ static void describe_program(struct contest *contest, int side)
     arguments[1] = "-c";
     arguments[2] = command;
     char *first_word = new_text("%.*s", (int)strcspn(command, " \t"), command);
-    contest->programs[side] = (struct program){.arguments = arguments,
-                                               .name = command,
-                                               .command = command,
-                                               .writes_report = program_uses_library(first_word)};
+    contest->programs[side] =
+        (struct program){.arguments = arguments,
+                         .name = command,
+                         .command = command,
+                         .writes_report = will_write_report(contest->options, first_word)};
     free(first_word);
 }
 
