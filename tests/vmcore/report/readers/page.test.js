@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { frame, openLink, pageTest, rowsOf, usePage } from "./page-support.js";
-import { sample } from "./support.js";
+import { pageOfDiff, sample, storedFile } from "./support.js";
 
 test("every sample draws", async () => {
   for (const name of ["empty", "wall", "gcc", "added", "ring", "deep"])
@@ -123,6 +123,13 @@ pageTest("awkward names stay text and stay apart", ["awkward", "awkward"], async
 
 pageTest("an awkward title stays text", ["awkward"], async (page) => {
   assert.equal(await page.title(), "</title>\\xff\\x0a - rt-timing");
+});
+
+test("an awkward file name stays text in a verdict's title", async () => {
+  const file = storedFile("&lt;<b>.json", JSON.parse(sample("awkward", "json")));
+  await usePage(pageOfDiff(file, file), async (page) =>
+    assert.equal(await page.title(), `${file} - rt-timing`),
+  );
 });
 
 pageTest("100,000 timers are drawn a page at a time", ["crowd"], async (page) => {
