@@ -112,8 +112,7 @@ static void *table_serve(void *data)
     return NULL;
 }
 
-/* ThreadSanitizer knows of one table for a process, and would report races with the host's files.
- */
+/* ThreadSanitizer knows only one table, and would report races with the host's files. */
 __attribute__((weak, visibility("default"))) void table_race_detector(void) __asm__("__tsan_init");
 
 struct rtt_table *rtt_open_table(int first, int second)
