@@ -58,5 +58,7 @@ AC_DEFUN([RT_CHECK_ADAPTERS], [
   RT_PART([node-adapter], [NODE_ADAPTER], [the Node.js adapter], [
     RT_NEED_ADAPTER_SUPPORT
     AS_IF([test "$rt_build_COMMAND" = no], [RT_MISSING([the rt-timing command])])
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[char wide[sizeof(long) == 8 ? 1 : -1];]])], [],
+      [RT_MISSING([a 64-bit system])])
   ])
 ])

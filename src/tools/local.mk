@@ -35,7 +35,6 @@ libcommand_la_SOURCES = \
 	src/tools/run/adapters.c src/tools/run/adapters.h \
 	src/tools/run/child.c src/tools/run/child.h \
 	src/tools/run/feed.c src/tools/run/feed.h \
-	src/tools/run/node.c src/tools/run/node.h \
 	src/tools/run/overhear.c src/tools/run/overhear.h \
 	src/tools/run/program.c src/tools/run/program.h \
 	src/tools/run/roll.c src/tools/run/roll.h \

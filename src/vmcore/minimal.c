@@ -82,6 +82,12 @@ void rt_timing_probe_cost(int index, int64_t cpu_ns)
     rt_timing_estimate(index, 0, cpu_ns, 0);
 }
 
+void rt_timing_add_subject(int index, const char *key, int64_t ns)
+{
+    (void)key;
+    rt_timing_probe_cost(index, ns);
+}
+
 int rt_timing_attach(const rt_timing_backend *backend)
 {
     (void)backend;
@@ -171,7 +177,7 @@ void rtt_keep_run_start(const struct rtt_record *record, const struct rtt_frame 
 void rtt_offer_zone(struct rtt_record *record, const struct rtt_frame *frame, uint64_t flags) {}
 void rtt_offer_stopwatch(struct rtt_record *record, const struct rtt_frame *stopwatch) {}
 void rtt_offer_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns,
-                   int64_t from_ns) {}
+                   int64_t from_ns, const rtt_cell *key) {}
 void rtt_forget_worst_runs(int64_t since_ns) {}
 bool rtt_collect_worst_runs(rt_timing_snapshot *snapshot, const struct rtt_timer_set *timers,
                             const struct rtt_record *only, int64_t since_ns) { return true; }

@@ -210,6 +210,10 @@ RT_TIMING_PROBE void rt_timing_time_diff(const struct timespec *a, const struct 
  * reports give that figure of the row as unknown. A count of 1 is a run, for the histogram. */
 RT_TIMING_PROBE void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count);
 
+/* Probe. Gives a subject its part of the time that is added to this timer. If the thread's next
+ * rt_timing_add to the timer is a run, the worst runs show it with this subject. */
+RT_TIMING_API void rt_timing_add_subject(int index, const char *key, int64_t ns);
+
 /* ---- Zones: a stack for each thread and fiber. All of these are probes. ---- */
 
 typedef struct rt_timing_location {

@@ -158,6 +158,34 @@ START_TEST(runs_that_are_no_zones_leave_the_rest_unknown)
 }
 END_TEST
 
+START_TEST(an_added_run_has_the_subject_given_just_before)
+{
+    char long_key[400] = "";
+    memset(long_key, 'k', sizeof long_key - 1);
+    rt_timing_add_subject(pause_timer, "inner", 1 * MS);
+    rt_timing_add_subject(pause_timer, "outer", 8 * MS);
+    rt_timing_add(pause_timer, 9 * MS, 9 * MS, 1);
+    rt_timing_add(pause_timer, 7 * MS, 7 * MS, 1);
+    rt_timing_add_subject(pause_timer, "inner", 2 * MS);
+    rt_timing_add_subject(pause_timer, long_key, 1 * MS);
+    rt_timing_add(pause_timer, 3 * MS, 3 * MS, 1);
+    rt_timing_add_subject(pause_timer, NULL, 1);
+    rt_timing_add_subject(pause_timer, "negative", -1);
+
+    const rt_timing_snapshot *snapshot = look();
+    long_key[RT_TIMING_MAX_TEXT] = '\0';
+    ck_assert_str_eq(rt_timing_snapshot_worst_run(snapshot, 0)->subject, "outer");
+    ck_assert_ptr_null(rt_timing_snapshot_worst_run(snapshot, 1)->subject);
+    ck_assert_str_eq(rt_timing_snapshot_worst_run(snapshot, 2)->subject, long_key);
+    const rt_timing_subject_stats *inner = rt_timing_snapshot_subject(snapshot, 0);
+    ck_assert_str_eq(inner->key, "inner");
+    ck_assert_int_eq(inner->count, 2);
+    ck_assert_int_eq(inner->total_ns, 3 * MS);
+    ck_assert_ptr_null(rt_timing_snapshot_subject(snapshot, 3));
+    ck_assert_int_eq(rt_timing_snapshot_problem(snapshot, 0)->count, 2);
+}
+END_TEST
+
 START_TEST(a_long_path_loses_its_middle)
 {
     rt_timing_push(sweep);
@@ -339,6 +367,7 @@ void add_worst_tests(Suite *suite)
     tcase_add_test(group, the_eight_worst_of_all_threads_stay);
     tcase_add_test(group, timers_are_chosen_by_option_and_by_name);
     tcase_add_test(group, runs_that_are_no_zones_leave_the_rest_unknown);
+    tcase_add_test(group, an_added_run_has_the_subject_given_just_before);
     tcase_add_test(group, a_long_path_loses_its_middle);
     tcase_add_test(group, a_sampled_part_is_its_estimate);
     tcase_add_test(group, runs_follow_resets_measurements_merges_and_forks);

@@ -1,11 +1,13 @@
-# The command reads the trace and makes the report, so this one does not link the library.
 if BUILD_NODE_ADAPTER
 pkglib_LTLIBRARIES += librt-timing-node.la
 librt_timing_node_la_SOURCES = \
 	src/adapters/node/preload.c \
-	src/adapters/node/tracing.c \
-	src/adapters/node/tracing.h
+	src/adapters/node/rows.c src/adapters/node/rows.h \
+	src/adapters/node/spans.c src/adapters/node/spans.h \
+	src/adapters/node/threads.c src/adapters/node/threads.h \
+	src/adapters/node/tracing.c src/adapters/node/tracing.h \
+	src/adapters/node/v8.h
 librt_timing_node_la_CFLAGS = $(ADAPTER_CFLAGS)
 librt_timing_node_la_LDFLAGS = $(ADAPTER_LDFLAGS)
-librt_timing_node_la_LIBADD = -ldl
+librt_timing_node_la_LIBADD = librt-timing.la -ldl
 endif

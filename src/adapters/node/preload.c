@@ -2,17 +2,20 @@
  * the run, and in one that is not Node they only pass each call on. */
 #include "tracing.h"
 
+#include <rt-timing.h>
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
 static int (*next_raise)(int), (*next_kill)(pid_t, int);
 static int (*next_create)(pthread_t *, const pthread_attr_t *, thread_body *, void *);
+static int (*next_gettime)(clockid_t, struct timespec *);
+static pid_t (*next_getpid)(void);
 static void (*next_abort)(void);
 
 /* Ahead of their use, which may be in a signal handler. Another constructor may come first. */
@@ -23,27 +26,36 @@ __attribute__((constructor)) static void find_next_calls(void)
     next_raise = dlsym(RTLD_NEXT, "raise");
     next_kill = dlsym(RTLD_NEXT, "kill");
     next_create = dlsym(RTLD_NEXT, "pthread_create");
+    next_gettime = dlsym(RTLD_NEXT, "clock_gettime");
+    next_getpid = dlsym(RTLD_NEXT, "getpid");
     next_abort = dlsym(RTLD_NEXT, "abort");
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */
 
-/* The options are never in the environment. So a script that sets NODE_OPTIONS cannot lose them,
- * and a Worker that is given a copy of process.env does not refuse them. */
-EXPORTED char *getenv(const char *name)
-{
-    char *value = secure_getenv(name);
-    tracing_watch();
-    return strcmp(name, "NODE_OPTIONS") == 0 ? tracing_options(value) : value;
-}
-
-/* V8's helper threads end before the trace does, and their clocks with them. */
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
                             void *argument)
 {
     find_next_calls();
-    tracing_follow_thread(&body, &argument);
+    tracing_see_thread(&body, &argument);
     return next_create(thread, attributes, body, argument);
+}
+
+/* These two spare V8 three of its four system calls for each span. An allocator may call them as it
+ * starts, when dlsym is not safe. */
+EXPORTED int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    if (clock != CLOCK_THREAD_CPUTIME_ID || !tracing_is_clock_reader(__builtin_return_address(0)))
+        return next_gettime ? next_gettime(clock, now)
+                            : (int)syscall(SYS_clock_gettime, clock, now);
+    rt_timing_gettime(now);
+    return 0;
+}
+
+EXPORTED pid_t getpid(void)
+{
+    pid_t known = tracing_process_of_event();
+    return known ? known : next_getpid ? next_getpid() : (pid_t)syscall(SYS_getpid);
 }
 
 static void flush_if_fatal(int number)

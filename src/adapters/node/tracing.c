@@ -1,270 +1,158 @@
 #include "tracing.h"
 
+#include <rt-timing.h>
+
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* v8::TracingController::TraceStateObserver of v8-platform.h, as the C++ ABI lays it out. */
-struct observer {
-    const struct observer_calls {
-        void (*destroy)(void), (*destroy_and_free)(void), (*on_enabled)(void), (*on_disabled)(void);
-    } * calls;
-};
+/* Beside "v8". Those of V8's collector and of Node's event loop have too many events. */
+static const char *const categories[] = {"disabled-by-default-v8.compile", "v8.wasm",
+                                         "node.module_timer"};
 
-/* The calls that node.h and v8-tracing.h offer to add-ons. In any other program they are NULL. */
-#define FROM_NODE(symbol) __asm__(symbol) __attribute__((weak, visibility("default")))
-void *node_controller(void) FROM_NODE("_ZN4node20GetTracingControllerEv");
-const uint8_t *v8_category(void *controller, const char *name)
-    FROM_NODE("_ZN2v88platform7tracing17TracingController23GetCategoryGroupEnabledEPKc");
-uint64_t v8_add_event(void *controller, char phase, const uint8_t *category, const char *name,
-                      const char *scope, uint64_t id, uint64_t bind_id, int argument_count,
-                      void *names, void *types, void *values, void *objects, unsigned flags)
-    FROM_NODE("_ZN2v88platform7tracing17TracingController13AddTraceEventEcPKhPKcS6_mmiPS6_S4_PKmPSt"
-              "10unique_ptrINS_24ConvertableToTraceFormatESt14default_deleteISB_EEj");
-void v8_add_observer(void *controller, struct observer *observer)
-    FROM_NODE("_ZN2v88platform7tracing17TracingController21AddTraceStateObserverEPNS_"
-              "17TracingController18TraceStateObserverE");
+enum { FLUSH_PATIENCE_MS = 3000 };
 
-/* Those of V8's collector and of Node's event loop have too many events. */
-static const char categories[] = "v8,disabled-by-default-v8.compile,v8.wasm,node.module_timer";
-static const char last_event[] = "rt-timing: the last event";
-
-/* V8's own threads come first. Any later ones are in the process's time all the same. */
-enum { FOLLOWED_THREADS = 1024, FLUSH_PATIENCE_MS = 3000 };
-
-static struct followed_thread {
-    thread_body *body;
-    void *argument;
-    _Atomic pid_t id;
-    _Atomic int64_t last_cpu_ns; /* set at its end */
-} followed[FOLLOWED_THREADS];
-static atomic_int followed_count;
-
-static char *folder, *options, key[48];
-static struct node_account account;
-static atomic_bool is_to_watch, is_recording, has_flushed;
+static const char *folder;
+static struct v8_controller *controller;
+static const uint8_t *main_category;
 static _Atomic pid_t traced_process;
+static atomic_bool is_taking_events, has_stopped, has_flushed;
+static const void *_Atomic clock_reader, *heard_reader;
 static sem_t flush_request;
 
-static int64_t read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
+static _Thread_local enum {
+    ELSEWHERE,
+    LISTENING,
+    IN_EVENT
+} place __attribute__((tls_model("initial-exec")));
 
-static void nap(void)
-{
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-}
-
-/* Linux's name for the clock of any thread of this process. */
-static clockid_t clock_of(pid_t thread)
-{
-    return (clockid_t)(~(unsigned)thread << 3 | 6);
-}
-
-static FILE *open_in_folder(const char *name, const char *extension, const char *mode)
+static FILE *open_roll(const char *name)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s%s", folder, name, extension);
-    return fopen(path, mode);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return fopen(path, "ae");
 }
 
-/* ---- Starting ---- */
-
-static bool has_text(const char *path, const char *text)
+static void join_roll(void)
 {
-    FILE *file = fopen(path, "re");
-    char *line = NULL;
-    bool is_found = false;
-    for (size_t size = 0; file && !is_found && getline(&line, &size, file) > 0;)
-        is_found = strstr(line, text) != NULL;
-    free(line);
-    if (file)
-        fclose(file);
-    return is_found;
-}
-
-static bool asks_for_trace(const char *text)
-{
-    return text && (strstr(text, "--trace-event") || strstr(text, "--trace_event"));
-}
-
-/* Why our options would undo some of the user's, or NULL. */
-static const char *find_clash(const char *users)
-{
-    bool traces = asks_for_trace(users), is_file_next = false, has_file_options = false;
-    FILE *arguments = fopen("/proc/self/cmdline", "re");
-    char *word = NULL;
-    for (size_t size = 0; arguments && getdelim(&word, &size, '\0', arguments) > 0;) {
-        traces |= word[0] == '-' && asks_for_trace(word);
-        bool names_file = strncmp(word, "--env-file", strlen("--env-file")) == 0;
-        const char *equals = names_file ? strchr(word, '=') : NULL;
-        if (!users && (is_file_next || equals))
-            has_file_options |= has_text(equals ? equals + 1 : word, "NODE_OPTIONS");
-        is_file_next = names_file && !equals;
+    FILE *roll = open_roll("started");
+    if (roll) {
+        fprintf(roll, "%d\n", getpid());
+        fclose(roll);
     }
-    free(word);
-    if (arguments)
-        fclose(arguments);
-    if (traces)
-        return "it has --trace-event options of its own, and Node writes only one trace";
-    return has_file_options ? "its --env-file sets NODE_OPTIONS; set that in the environment"
-                            : NULL;
 }
 
-static char *make_options(const char *users)
+static void decline(const char *reason)
 {
-    const char *setting = secure_getenv("RT_TIMING_NODE");
-    folder = setting && access(setting, W_OK) == 0 ? strdup(setting) : NULL;
-    if (!folder)
+    FILE *roll = open_roll("declined");
+    if (roll) {
+        fprintf(roll, "%s: %s\n", program_invocation_name, reason);
+        fclose(roll);
+    }
+}
+
+/* ---- The buffer ---- */
+
+static struct v8_event *on_event(struct v8_buffer *buffer, uint64_t *handle)
+{
+    (void)buffer;
+    struct spans *spans = is_taking_events ? threads_spans() : NULL;
+    if (!spans)
         return NULL;
-    const char *clash = find_clash(users);
-    FILE *reasons = clash ? open_in_folder("declined", "", "ae") : NULL;
-    if (reasons) {
-        fprintf(reasons, "%s: %s\n", program_invocation_name, clash);
-        fclose(reasons);
-    }
-    account.started_ns = read_clock(CLOCK_MONOTONIC);
-    snprintf(key, sizeof key, "%d-%lld", getpid(), (long long)account.started_ns);
-    char *made;
-    if (clash || asprintf(&made,
-                          "--trace-event-categories=%s "
-                          "--trace-event-file-pattern=\"%s/%s.${rotation}.json\" %s",
-                          categories, folder, key, users ? users : "") < 0)
+    if (threads_rest_row() == ROW_STARTUP)
+        threads_rest_in(ROW_MAIN);
+    struct v8_event *event = spans_begin(spans, handle);
+    place = event ? IN_EVENT : ELSEWHERE;
+    return event;
+}
+
+static const char trial_name[] = TRIAL_EVENT;
+
+static uint64_t begin_trial(void)
+{
+    return v8_add_event(controller, V8_SPAN, main_category, trial_name, NULL, 0, 0, 0, NULL, NULL,
+                        NULL, NULL, 0);
+}
+
+static struct v8_event *on_span_end(struct v8_buffer *buffer, uint64_t handle)
+{
+    (void)buffer;
+    struct spans *spans = is_taking_events ? threads_spans_if_any() : NULL;
+    place = ELSEWHERE;
+    if (!spans)
         return NULL;
-    followed[followed_count++].id = getpid();
-    is_to_watch = true;
-    return made;
+    spans_end(spans, handle);
+    if (spans_want_trial(spans)) {
+        int64_t start_ns = rt_timing_now();
+        v8_end_span(controller, main_category, trial_name, begin_trial());
+        spans_take_trial(spans, rt_timing_now() - start_ns);
+    }
+    return NULL;
 }
 
-/* Node reads its options before it makes its controller, and twice if they are long. */
-char *tracing_options(char *users)
+static void catch_up(void)
 {
-    static bool has_tried;
-    if (!node_controller || !v8_add_observer || traced_process || node_controller())
-        return users;
-    if (!has_tried)
-        options = make_options(users);
-    has_tried = true;
-    return options ? options : users;
+    struct spans *spans = threads_spans_if_any();
+    if (spans)
+        spans_catch_up(spans);
 }
 
-/* ---- Threads ---- */
-
-static void *run_followed(void *data)
+static void stop_taking_events(void)
 {
-    struct followed_thread *thread = data;
-    thread->id = gettid();
-    void *result = thread->body(thread->argument);
-    thread->last_cpu_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    return result;
+    clock_reader = NULL;
+    if (atomic_exchange(&is_taking_events, false))
+        threads_cut_spans_short();
 }
 
-void tracing_follow_thread(thread_body **body, void **argument)
+static bool on_stop(struct v8_buffer *buffer)
 {
-    int place = options && followed_count < FOLLOWED_THREADS ? followed_count++ : FOLLOWED_THREADS;
-    if (place >= FOLLOWED_THREADS)
+    (void)buffer;
+    catch_up();
+    stop_taking_events();
+    has_stopped = true;
+    return true;
+}
+
+/* At its exit Node stops the tracing first. Otherwise its own buffer has taken our place. */
+static void on_destroy(struct v8_buffer *buffer)
+{
+    if (has_stopped)
         return;
-    followed[place].body = *body;
-    followed[place].argument = *argument;
-    *body = run_followed;
-    *argument = &followed[place];
+    on_stop(buffer);
+    decline("it began a trace of its own, and Node has only one: from then on, compiling and "
+            "collecting are in the application's rows");
 }
 
-/* ---- Ending ---- */
-
-static void write_account(void)
+bool tracing_is_clock_reader(const void *caller)
 {
-    FILE *file = open_in_folder(key, ".account", "we");
-    if (!file)
-        return;
-    fseek(file, sizeof account, SEEK_SET);
-    for (int i = 0; i < followed_count && i < FOLLOWED_THREADS; i++) {
-        struct node_thread thread = {followed[i].id, 0};
-        thread.cpu_ns = thread.id ? read_clock(clock_of(followed[i].id)) : 0;
-        thread.cpu_ns = followed[i].last_cpu_ns ? followed[i].last_cpu_ns : thread.cpu_ns;
-        fwrite(&thread, sizeof thread, 1, file);
-    }
-    account.process_cpu_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-    account.ended_ns = read_clock(CLOCK_MONOTONIC);
-    rewind(file);
-    fwrite(&account, sizeof account, 1, file);
-    fclose(file);
+    if (place == LISTENING)
+        heard_reader = caller;
+    return caller == clock_reader;
 }
 
-static void on_enabled(void)
+pid_t tracing_process_of_event(void)
 {
-    is_recording = true;
+    if (place != IN_EVENT)
+        return 0;
+    place = ELSEWHERE;
+    return traced_process;
 }
 
-/* V8 calls this before it writes the last events. A program that changes the categories causes an
- * earlier call, whose account is replaced. */
-static void on_disabled(void)
-{
-    is_recording = false;
-    write_account();
-}
-
-/* Node names its threads at the end of each batch that it writes. */
-static bool has_written_last_event(void)
-{
-    static char tail[1 << 20];
-    for (int rotation = 1;; rotation++) {
-        char extension[32];
-        snprintf(extension, sizeof extension, ".%d.json", rotation);
-        FILE *file = open_in_folder(key, extension, "re");
-        if (!file)
-            return false;
-        fseek(file, 1 - (long)sizeof tail, SEEK_END);
-        tail[fread(tail, 1, sizeof tail - 1, file)] = '\0';
-        fclose(file);
-        const char *last = strstr(tail, last_event);
-        if (last && strstr(last, "thread_name"))
-            return true;
-    }
-}
-
-/* Stopping the trace would call into JavaScript. But Node also writes its buffer when that is full,
- * and leaves out the events that have no name. */
-static bool fill_buffer(void *controller)
-{
-    enum { EVENTS_A_TURN = 8192 };
-    const uint8_t *category = v8_category(controller, "v8");
-    for (const char *name = last_event; is_recording; nap()) {
-        for (int i = 0; i < EVENTS_A_TURN; i++)
-            if (v8_add_event(controller, 'I', category, name, NULL, 0, 0, 0, NULL, NULL, NULL, NULL,
-                             0))
-                name = NULL;
-        if (has_written_last_event())
-            return true;
-    }
-    return false;
-}
+/* ---- Ending without an exit ---- */
 
 /* On a thread of its own, since the one that asks may have been stopped inside malloc. */
 static void *flush_on_request(void *unused)
 {
-    account.flushing_thread = gettid();
     while (sem_wait(&flush_request) != 0)
         continue;
-    if (is_recording && v8_category && v8_add_event) {
-        write_account();
-        account.is_cut_short = fill_buffer(node_controller());
-        FILE *file = account.is_cut_short ? open_in_folder(key, ".account", "r+e") : NULL;
-        if (file) {
-            fwrite(&account, sizeof account, 1, file);
-            fclose(file);
-        }
-    }
+    stop_taking_events();
+    rt_timing_output_finish();
     has_flushed = true;
     return unused;
 }
@@ -280,29 +168,6 @@ static void start_flushing_thread(void)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-static void do_nothing(void)
-{
-}
-
-void tracing_watch(void)
-{
-    static const struct observer_calls calls = {do_nothing, do_nothing, on_enabled, on_disabled};
-    static struct observer observer = {&calls};
-    if (!is_to_watch || !node_controller() || !atomic_exchange(&is_to_watch, false))
-        return;
-    int saved = errno;
-    account.startup_cpu_ns = read_clock(clock_of(getpid()));
-    FILE *roll = open_in_folder("started", "", "ae");
-    if (roll) {
-        fprintf(roll, "%s\n", key);
-        fclose(roll);
-    }
-    start_flushing_thread();
-    v8_add_observer(node_controller(), &observer);
-    traced_process = getpid();
-    errno = saved;
-}
-
 bool tracing_is_on(void)
 {
     return traced_process && traced_process == getpid();
@@ -310,7 +175,104 @@ bool tracing_is_on(void)
 
 void tracing_flush(void)
 {
+    catch_up();
     sem_post(&flush_request);
     for (int waited_ms = 0; !has_flushed && waited_ms < FLUSH_PATIENCE_MS; waited_ms++)
-        nap();
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
+/* ---- Starting ---- */
+
+/* V8 reads the clock even for a span that is not there. Behind another preloaded library all
+ * callers look alike, and the answer to one would call itself. */
+static const void *find_clock_reader(void)
+{
+    place = LISTENING;
+    read_clock(CLOCK_THREAD_CPUTIME_ID);
+    const void *ours = heard_reader;
+    v8_end_span(controller, NULL, NULL, 0);
+    place = ELSEWHERE;
+    return heard_reader != ours ? heard_reader : NULL;
+}
+
+static bool events_have_known_form(void)
+{
+    struct spans *spans = threads_spans();
+    begin_trial();
+    bool is_known =
+        spans->open[1].event.phase == V8_SPAN && spans->open[1].event.name == trial_name;
+    spans_forget(spans);
+    return is_known;
+}
+
+static void start_tracing(void)
+{
+    static const struct v8_buffer_calls calls = {on_destroy, on_destroy, on_event, on_span_end,
+                                                 on_stop};
+    static struct v8_buffer buffer = {&calls};
+    void *config = v8_default_config();
+    for (size_t i = 0; i < sizeof categories / sizeof *categories; i++)
+        v8_include(config, categories[i]);
+    v8_set_buffer(controller, &buffer);
+    v8_start(controller, config);
+    main_category = v8_category(controller, "v8");
+    clock_reader = find_clock_reader();
+    is_taking_events = true;
+    if (events_have_known_form())
+        return;
+    on_stop(&buffer);
+    decline("its trace events have an unknown form: compiling and collecting are in the "
+            "application's rows");
+}
+
+/* Why this Node must be left alone, or NULL. */
+static const char *find_obstacle(void)
+{
+    if (!v8_default_config || !v8_include || !v8_destroy_event || !v8_set_buffer || !v8_start ||
+        !v8_add_event || !v8_end_span || controller->calls->category != v8_category)
+        return "it does not trace through V8's own TracingController, as a build with Perfetto "
+               "does not";
+    if (*v8_category(controller, "__metadata"))
+        return "it has --trace-event options of its own, and Node has only one trace";
+    return NULL;
+}
+
+static void start(void)
+{
+    const char *obstacle = find_obstacle();
+    if (obstacle) {
+        decline(obstacle);
+        return;
+    }
+    int64_t startup_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    join_roll();
+    if (!threads_start(startup_ns))
+        return;
+    rt_timing_counter_add(rt_timing_counter("node.processes", RT_TIMING_COUNT), 1);
+    traced_process = getpid();
+    start_flushing_thread();
+    start_tracing();
+    threads_rest_in(ROW_STARTUP);
+}
+
+/* Node makes its controller, starts any trace of its own on one new thread, and then makes V8's
+ * helpers, all before V8 runs. So at the second thread it is known whether the trace is free. */
+void tracing_see_thread(thread_body **body, void **argument)
+{
+    static int threads_seen;
+    int saved = errno;
+    if (node_controller && gettid() == getpid() && threads_seen < 2 &&
+        (controller = node_controller())) {
+        const char *setting = threads_seen == 0 ? secure_getenv("RT_TIMING_NODE") : NULL;
+        if (setting && access(setting, W_OK) == 0)
+            folder = strdup(setting);
+        if (++threads_seen == 2 && folder)
+            start();
+        else if (folder)
+            threads_follow(ROW_HELPERS, body, argument);
+    }
+    enum row creator = threads_rest_row();
+    if (creator == ROW_STARTUP || creator == ROW_TIMING)
+        threads_follow(creator == ROW_STARTUP ? ROW_HELPERS : ROW_TIMING, body, argument);
+    errno = saved;
 }

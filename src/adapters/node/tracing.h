@@ -1,39 +1,27 @@
-/* Has Node write its trace into the folder that RT_TIMING_NODE names, and adds what a trace lacks.
+/* Takes Node's trace events in a buffer of our own, so that no trace is ever written.
  *
- * A process's files there are KEY.1.json, KEY.2.json and so on, and KEY.account. It appends the KEY
- * to the file "started". The account is a `struct node_account` and then a `struct node_thread` for
- * each of the process's first threads, oldest first. */
+ * RT_TIMING_NODE names the folder of the command's roll. Without it, nothing is done. */
 #ifndef NODE_TRACING_H
 #define NODE_TRACING_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "threads.h"
 
-struct node_account {
-    int64_t started_ns, ended_ns; /* on CLOCK_MONOTONIC, as the trace's times are */
-    int64_t process_cpu_ns, startup_cpu_ns;
-    int64_t flushing_thread;
-    int64_t is_cut_short; /* by a signal or an abort: the last file has all events, and no end */
-};
+#include <sys/types.h>
 
-struct node_thread {
-    int64_t id, cpu_ns;
-};
+/* Called as a thread is about to be made. The second that Node makes starts the tracing. */
+void tracing_see_thread(thread_body **body, void **argument);
 
-/* The value that NODE_OPTIONS is to have: the user's, unless this is Node reading it as it starts.
- */
-char *tracing_options(char *users);
+/* The rest are safe in a signal handler. */
 
-/* Starts to watch for the trace's end, if this is the first call since Node has begun to trace. */
-void tracing_watch(void);
+/* Whether V8 reads a thread's CPU clock from there, for its trace events. */
+bool tracing_is_clock_reader(const void *caller);
 
-typedef void *thread_body(void *argument);
+/* The process's id, if it is V8 that asks for the sake of an event; otherwise 0. */
+pid_t tracing_process_of_event(void);
 
-/* In a traced Node, changes what a new thread is to run, so that its time is in the account. */
-void tracing_follow_thread(thread_body **body, void **argument);
-
-/* These two are safe in a signal handler. The second writes out the trace so far, once. */
 bool tracing_is_on(void);
+
+/* Writes the last report, once, for a process that will not exit in the usual way. */
 void tracing_flush(void);
 
 #endif

@@ -134,11 +134,8 @@ static void visit_records(struct source *source, struct spool *spool, struct tra
         if (record->kind != THREAD_NAME) {
             take_span(&nesting, frame);
         } else {
-            if (frame->span.detail && !nesting.thread_name) {
+            if (frame->span.detail && !nesting.thread_name)
                 nesting.thread_name = must(strdup(frame->span.detail));
-                if (visitor->thread)
-                    visitor->thread(visitor->data, nesting.tid, nesting.thread_name);
-            }
             free(frame);
         }
         if (nesting.size > (size_t)MAX_NESTED_MIB * MIB)

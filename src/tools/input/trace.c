@@ -243,7 +243,7 @@ static void finish(const struct summing *summing)
 
 rt_timing_snapshot *trace_read(struct source *source, const char *first_event)
 {
-    struct summing summing = {new_report(TRACE_SOURCE, "wall"), .first_ns = INT64_MAX,
+    struct summing summing = {new_report("trace-events", "wall"), .first_ns = INT64_MAX,
                               .last_ns = INT64_MIN};
     struct trace_visitor visitor = {begin_span, end_span, take_total, take_level, .data = &summing};
     summing.facts = &visitor.facts;

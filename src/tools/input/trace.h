@@ -5,8 +5,6 @@
 
 #include "input/source.h"
 
-#define TRACE_SOURCE "trace-events"
-
 /* An "X" event, a "B" with its "E", or a "b" with its "e". */
 struct trace_span {
     const char *name, *category;
@@ -48,9 +46,6 @@ struct trace_visitor {
      * outermost runs of a name, also those that were too short to be listed. */
     void (*total)(void *data, const char *name, int64_t count, int64_t wall_ns);
     void (*level)(void *data, const char *counter, int64_t at_ns, int64_t value);
-
-    /* Before the spans of a thread that has a name, even if it has none. */
-    void (*thread)(void *data, int64_t tid, const char *name);
 
     void *data;
     struct trace_facts facts; /* filled in by the visit */

@@ -1,6 +1,5 @@
 #include "run/adapters.h"
 
-#include "run/node.h"
 #include "run/program.h"
 #include "run/roll.h"
 #include "run/scratch.h"
@@ -184,12 +183,8 @@ static bool prepare_python(char *const *command, const char *scratch)
 }
 
 /* A program that cannot be preloaded into may still start a Node that can. */
-static bool prepare_node(const struct options *options, const char *scratch)
+static bool prepare_node(const char *scratch)
 {
-    if (strpbrk(scratch, "\"\\$"))
-        return fail("--node: NODE_OPTIONS cannot name %s; set TMPDIR to a plain path", scratch);
-    if (options->interval_ns)
-        notice("--node: Node's rows come only at the end, whatever the interval");
     return counts_cpu_time(&node) && preload(&node, NULL, scratch) &&
            roll_create(&node_roll, scratch, "node") &&
            setenv("RT_TIMING_NODE", node_roll.folder, true) == 0;
@@ -200,7 +195,7 @@ bool adapters_prepare(const struct options *options, const char *scratch)
     return (!options->with_openmp || prepare_openmp(options->operands[0], scratch)) &&
            (!options->with_java || prepare_hotspot(scratch)) &&
            (!options->with_python || prepare_python(options->operands, scratch)) &&
-           (!options->with_node || prepare_node(options, scratch));
+           (!options->with_node || prepare_node(scratch));
 }
 
 /* The kernel's figure lacks the processes that nobody waited for, so this one may be too low. */
@@ -226,30 +221,18 @@ static int64_t counted(const rt_timing_snapshot *snapshot, const char *name)
     return 0;
 }
 
-/* Returns how many there were, or -1 after a failure. */
-static int64_t add_node_reports(struct report_sum *sum)
-{
-    int64_t count = 0;
-    for (int i = 0; count >= 0 && i < node_roll.started.count; i++) {
-        struct stored_report report = {
-            .snapshot = node_take_report(node_roll.folder, node_roll.started.lines[i])};
-        if (report.snapshot)
-            count = sum_add(sum, &report, "Node's trace") ? count + 1 : -1;
-        stored_free(&report);
-    }
-    return count;
-}
-
 bool adapters_collect(const struct options *options, int64_t run_ns, struct report_sum *sum)
 {
     if (options->with_python)
         roll_call(&python_roll);
     if (options->with_node)
         roll_call(&node_roll);
-    int64_t nodes = scratch_collect(sum) ? add_node_reports(sum) : -1;
+    if (!scratch_collect(sum))
+        return false;
     rt_timing_snapshot *snapshot = sum->report.snapshot;
     int64_t pythons = counted(snapshot, "python.processes");
-    if (nodes < 0 || !roll_account_for(&python_roll, pythons, snapshot) ||
+    int64_t nodes = counted(snapshot, "node.processes");
+    if (!roll_account_for(&python_roll, pythons, snapshot) ||
         !roll_account_for(&node_roll, nodes, snapshot))
         return false;
     if (pythons || nodes)

@@ -15,7 +15,7 @@ struct roll_lines {
 struct roll {
     const char *runtime; /* as its option names it */
     char *folder;
-    struct roll_lines started, declined; /* in the last run; more may follow an id */
+    struct roll_lines started, declined; /* in the last run */
 };
 
 /* A failure has been printed. */

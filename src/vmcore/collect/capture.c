@@ -187,7 +187,7 @@ static bool capture_rows(struct rtt_capture *capture, const struct rtt_record *r
         struct rtt_captured_row *copy = &capture->rows[capture->row_count++];
         capture_sums(copy, record, row, moment);
         copy->host_probe_ns = RTT_PEEK(row->host_probe_ns);
-        capture->row_probes += copy->probes;
+        capture->row_probes += rtt_reads_of(copy);
         rtt_read_host_samples(RTT_PEEK(row->samples), copy);
         copy->enclosure += (int)capture->node_count;
         if (capture->has_only_sums)

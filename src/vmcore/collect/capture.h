@@ -45,6 +45,14 @@ struct rtt_captured_row {
     rt_timing_histogram *histogram; /* or NULL */
 };
 
+/* The row's share in the cost of asking the kernel. A host that times runs itself takes stamps for
+ * that, and their number is guessed from the cost that it declares. */
+static inline int64_t rtt_reads_of(const struct rtt_captured_row *row)
+{
+    enum { HOST_NS_PER_READ = 128 };
+    return row->probes + (RTT_MINIMAL ? 0 : row->host_probe_ns / HOST_NS_PER_READ);
+}
+
 struct rtt_capture {
     bool has_only_sums;
     /* Has all that does not refer to timers. */

@@ -171,11 +171,12 @@ static bool derive_row(struct derivation *job, const struct rtt_captured_row *ro
     sums->probes += row->probes;
     if (!RTT_MINIMAL)
         sums->host_probe_ns = rtt_figure_sum(sums->host_probe_ns, row->host_probe_ns);
-    if (row->probes > 0)
-        sums->self[RTT_ASKING] += (int64_t)((double)job->capture->rows_asking_ns *
-                                            (double)row->probes / (double)job->capture->row_probes);
+    if (rtt_reads_of(row) > 0)
+        sums->self[RTT_ASKING] +=
+            (int64_t)((double)job->capture->rows_asking_ns * (double)rtt_reads_of(row) /
+                      (double)job->capture->row_probes);
     sums->longest_ns = derive_max(sums->longest_ns, row->longest_ns);
-    sums->subject_floor_ns += row->subject_floor_ns;
+    sums->subject_floor_ns = rtt_figure_sum(sums->subject_floor_ns, row->subject_floor_ns);
     derive_add_times(&sums->open, row->spilled_total, 1);
     derive_add_times(&sums->held, row->spilled_held, 1);
     if (!row->histogram)

@@ -27,7 +27,7 @@ bool rtt_collect_subjects(struct rtt_capture *capture, const struct rtt_subject_
         if (!subject)
             return false;
         subject->count += figures[RTT_SUBJECT_COUNT];
-        subject->total_ns += figures[RTT_SUBJECT_NS];
+        subject->total_ns = rtt_capped_sum(subject->total_ns, figures[RTT_SUBJECT_NS]);
     }
     return true;
 }

@@ -1,5 +1,8 @@
-/* For a scheduler, whose runs come in parts, and which may do its own sampling and timing. */
+/* For a host whose runs come in parts, as a scheduler's do, or which times and samples them itself.
+ */
+#include "base/text.h"
 #include "probe/gate.h"
+#include "probe/subject.h"
 
 void rt_timing_continued(void)
 {
@@ -70,5 +73,19 @@ void rt_timing_probe_cost(int index, int64_t cpu_ns)
         rtt_problem(RTT_BAD_ARGUMENT, 0);
     else if (row)
         RTT_PUT(row->host_probe_ns, rtt_capped_sum(RTT_GET(row->host_probe_ns), cpu_ns));
+    rtt_leave(record);
+}
+
+void rt_timing_add_subject(int index, const char *key, int64_t ns)
+{
+    struct rtt_record *record = rtt_enter();
+    if (!record)
+        return;
+    struct rtt_row *row = rtt_row_to_feed(record, index);
+    if (!key || ns < 0)
+        rtt_problem(RTT_BAD_ARGUMENT, 0);
+    else if (row)
+        row->next_subject =
+            rtt_charge_subject(record, index, key, rtt_cut_length(key, RT_TIMING_MAX_TEXT), ns);
     rtt_leave(record);
 }

@@ -106,7 +106,8 @@ void rt_timing_add(int index, int64_t cpu_ns, int64_t wall_ns, int64_t count)
         if (count == 1)
             rtt_count_run(record, index, time_ns, wall_ns);
         if (count == 1 && rtt_is_watched(index))
-            rtt_offer_run(record, index, time_ns, wall_ns, RT_TIMING_UNKNOWN);
+            rtt_offer_run(record, index, time_ns, wall_ns, RT_TIMING_UNKNOWN, row->next_subject);
+        row->next_subject = NULL;
     }
     rtt_leave(record);
 }

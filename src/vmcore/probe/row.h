@@ -36,6 +36,7 @@ struct rtt_row {
     struct rtt_live_histogram *_Atomic histogram;
     struct rtt_subject_table *_Atomic subjects;
     struct rtt_worst_runs *_Atomic worst;
+    const rtt_cell *next_subject; /* the key of the next run that is added, or NULL */
     struct rtt_row *older;
 };
 

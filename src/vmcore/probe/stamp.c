@@ -102,7 +102,7 @@ static RTT_NOINLINE void stamp_add_slowly(int timer, int64_t interval_ns,
         if (rtt_is_watched(timer))
             rtt_offer_run(record, timer, interval_ns,
                           rtt_source.counts_wall ? interval_ns : RT_TIMING_UNKNOWN,
-                          stamp_interval(&(struct timespec){0}, from));
+                          stamp_interval(&(struct timespec){0}, from), NULL);
     }
     rtt_leave(record);
 }

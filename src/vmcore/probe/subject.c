@@ -118,7 +118,7 @@ static int subject_evict(struct rtt_subject_table *table)
     table->turn = (table->turn + SUBJECT_CONTENDERS) % (SUBJECT_ENTRIES - SUBJECT_KEPT);
     subject_keep_if_costly(table, place);
     int64_t *lost_ns = &table->lost_ns[(table->hashes[place] >> 8) % SUBJECT_LOSS_BUCKETS];
-    *lost_ns += subject_time(table, place);
+    *lost_ns = rtt_capped_sum(*lost_ns, subject_time(table, place));
     rtt_raise(&table->floor_ns, *lost_ns);
     return place;
 }
@@ -147,9 +147,9 @@ static void subject_rebuild_places(struct rtt_subject_table *table)
 
 /* -1 when memory runs out. */
 static int subject_place(struct rtt_record *record, struct rtt_subject_table *table,
-                         const struct rtt_open_subject *subject)
+                         const char *key, size_t length)
 {
-    uint64_t hash = rtt_hash_text(subject->key, subject->length);
+    uint64_t hash = rtt_hash_text(key, length);
     int place = subject_find(table, hash), used = RTT_GET(table->used);
     if (place >= 0)
         return place;
@@ -163,7 +163,7 @@ static int subject_place(struct rtt_record *record, struct rtt_subject_table *ta
     subject_label(table, place, hash);
     struct rtt_subject_entry *entry = &table->entries[table->order[place]];
     rtt_latch_put(entry->figures, RTT_SUBJECT_FIGURES, (int64_t[RTT_SUBJECT_FIGURES]){0});
-    rtt_put_text(entry->key, RTT_SUBJECT_KEY_CELLS, subject->key, subject->length);
+    rtt_put_text(entry->key, RTT_SUBJECT_KEY_CELLS, key, length);
     RTT_PUT(table->used, used);
     return place;
 }
@@ -181,26 +181,35 @@ static void subject_leave_out_of_outer(const struct rtt_frame *frame, int64_t ru
     }
 }
 
-void rtt_end_subject(struct rtt_record *record, const struct rtt_frame *frame, int64_t run_ns)
+const rtt_cell *rtt_charge_subject(struct rtt_record *record, int timer, const char *key,
+                                   size_t length, int64_t own_ns)
 {
-    subject_leave_out_of_outer(frame, run_ns);
-    struct rtt_subject_table *table = subject_table(record, rtt_frame_timer(frame));
+    struct rtt_subject_table *table = subject_table(record, timer);
     if (!table)
-        return;
+        return NULL;
     if (table->is_changing)
         subject_rebuild_places(table);
     table->is_changing = true;
     RTT_IN_ORDER();
-    int place = subject_place(record, table, frame->subject);
+    int place = subject_place(record, table, key, length);
     RTT_IN_ORDER();
     table->is_changing = false;
     if (place < 0)
-        return;
-    int64_t own_ns = run_ns - frame->subject->nested_ns, figures[RTT_SUBJECT_FIGURES];
-    rtt_cell *latch = table->entries[table->order[place]].figures;
-    rtt_latch_get(latch, RTT_SUBJECT_FIGURES, figures);
+        return NULL;
+    struct rtt_subject_entry *entry = &table->entries[table->order[place]];
+    int64_t figures[RTT_SUBJECT_FIGURES];
+    rtt_latch_get(entry->figures, RTT_SUBJECT_FIGURES, figures);
     figures[RTT_SUBJECT_COUNT]++;
-    figures[RTT_SUBJECT_NS] += own_ns;
-    rtt_latch_put(latch, RTT_SUBJECT_FIGURES, figures);
-    table->ranks[place] += own_ns;
+    figures[RTT_SUBJECT_NS] = rtt_capped_sum(figures[RTT_SUBJECT_NS], own_ns);
+    rtt_latch_put(entry->figures, RTT_SUBJECT_FIGURES, figures);
+    table->ranks[place] = rtt_capped_sum(table->ranks[place], own_ns);
+    return entry->key;
+}
+
+void rtt_end_subject(struct rtt_record *record, const struct rtt_frame *frame, int64_t run_ns)
+{
+    subject_leave_out_of_outer(frame, run_ns);
+    const struct rtt_open_subject *subject = frame->subject;
+    rtt_charge_subject(record, rtt_frame_timer(frame), subject->key, subject->length,
+                       run_ns - subject->nested_ns);
 }

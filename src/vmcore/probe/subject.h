@@ -28,6 +28,10 @@ int rtt_subject_entries(const struct rtt_subject_table *table,
 /* Names the subject of the top frame, which is timed. `length` is within the limit. */
 void rtt_begin_subject(struct rtt_record *record, const char *key, size_t length);
 
+/* Counts one run of a subject. Returns its entry's key, or NULL when memory runs out. */
+const rtt_cell *rtt_charge_subject(struct rtt_record *record, int timer, const char *key,
+                                   size_t length, int64_t own_ns);
+
 /* A zone with a subject has ended, after that much CPU time. */
 void rtt_end_subject(struct rtt_record *record, const struct rtt_frame *frame, int64_t run_ns);
 

@@ -233,7 +233,7 @@ void rtt_offer_stopwatch(struct rtt_record *record, const struct rtt_frame *stop
 }
 
 void rtt_offer_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns,
-                   int64_t from_ns)
+                   int64_t from_ns, const rtt_cell *key)
 {
     struct watch_run run = {.timer = timer,
                             .cpu_ns = cpu_ns < 0 ? RT_TIMING_UNKNOWN : cpu_ns,
@@ -246,5 +246,13 @@ void rtt_offer_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t
     int64_t ago_ns = has_stamp ? now_ns - from_ns : wall_ns >= 0 ? wall_ns : cpu_ns;
     run.start_ns = (int64_t)((uint64_t)rtt_last_wall_time(record) - (uint64_t)ago_ns);
     run.around = watch_open_since(record, has_stamp ? from_ns : now_ns);
+    struct rtt_open_subject subject;
+    if (key) {
+        char text[8 * RTT_SUBJECT_KEY_CELLS + 1];
+        rtt_peek_text(key, RTT_SUBJECT_KEY_CELLS, text);
+        subject.length = strlen(text);
+        memcpy(subject.key, text, subject.length);
+        run.subject = &subject;
+    }
     watch_keep(record, table, &run);
 }

@@ -54,9 +54,9 @@ void rtt_offer_zone(struct rtt_record *record, const struct rtt_frame *frame, ui
 void rtt_offer_stopwatch(struct rtt_record *record, const struct rtt_frame *stopwatch);
 
 /* A run that was timed elsewhere and is taken to have just ended, unless `from_ns` gives the stamp
- * at which it began. Any of the three may be unknown. */
+ * at which it began. Any of the three may be unknown. `key` is a subject entry's, or NULL. */
 void rtt_offer_run(struct rtt_record *record, int timer, int64_t cpu_ns, int64_t wall_ns,
-                   int64_t from_ns);
+                   int64_t from_ns, const rtt_cell *key);
 
 /* For any thread. From now on, only runs that begin at that wall time or later are kept. */
 void rtt_forget_worst_runs(int64_t since_ns);

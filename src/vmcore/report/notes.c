@@ -89,14 +89,13 @@ static void notes_list_timer(struct notes_list *list, const char *name)
     }
 }
 
-/* Only zones can be sampled. */
-static bool notes_is_timed_zone(const rt_timing_timer_stats *timer)
+static bool notes_is_hot(const rt_timing_timer_stats *timer)
 {
     return timer->self_ns > 0 && timer->estimated_ns == 0 && timer->count >= NOTES_HOT_RUNS &&
            timer->probe_ns > 0;
 }
 
-/* The zone that ran most often, of those that rank after `previous`; or NULL. */
+/* The timer that ran most often, of those that rank after `previous`; or NULL. */
 static const rt_timing_timer_stats *notes_next_hottest(const rt_timing_snapshot *snapshot,
                                                        const rt_timing_timer_stats *previous)
 {
@@ -105,10 +104,22 @@ static const rt_timing_timer_stats *notes_next_hottest(const rt_timing_snapshot 
         const rt_timing_timer_stats *timer = &snapshot->timers[i];
         bool is_after = !previous || timer->count < previous->count ||
                         (timer->count == previous->count && timer > previous);
-        if (is_after && notes_is_timed_zone(timer) && (!hottest || timer->count > hottest->count))
+        if (is_after && notes_is_hot(timer) && (!hottest || timer->count > hottest->count))
             hottest = timer;
     }
     return hottest;
+}
+
+/* Only zones are sampled, and none that keep a histogram or have subjects. */
+static bool notes_can_sample(const rt_timing_snapshot *snapshot, const rt_timing_timer_stats *timer)
+{
+    int position = (int)(timer - snapshot->timers);
+    bool is_zone = false;
+    for (int i = 0; i < snapshot->node_count; i++)
+        is_zone |= snapshot->nodes[i].timer == position;
+    for (int i = 0; i < snapshot->subject_count; i++)
+        is_zone &= snapshot->subjects[i].timer != position;
+    return is_zone && !timer->histogram;
 }
 
 static bool notes_has_estimates(const rt_timing_snapshot *snapshot)
@@ -129,10 +140,13 @@ void rtt_note_timers_to_sample(const struct rtt_notes *notes)
     if (run_ns <= 0 || probe_ns <= allowed_ns)
         return;
     struct notes_list list = {0};
-    const rt_timing_timer_stats *timer = NULL;
+    const rt_timing_timer_stats *timer = NULL, *dearest = NULL;
     for (int i = 0; i < NOTES_MOST_TO_SAMPLE && left_ns > allowed_ns &&
                     (timer = notes_next_hottest(snapshot, timer));
          i++) {
+        dearest = !dearest || timer->probe_ns > dearest->probe_ns ? timer : dearest;
+        if (!notes_can_sample(snapshot, timer))
+            continue;
         notes_list_timer(&list, timer->name);
         /* As much again of its cost is in the zone around it. */
         left_ns = rtt_figure_less(left_ns, rtt_figure_sum(timer->probe_ns, timer->probe_ns));
@@ -140,6 +154,9 @@ void rtt_note_timers_to_sample(const struct rtt_notes *notes)
     struct rtt_number share = rtt_share(probe_ns < run_ns ? probe_ns : run_ns, run_ns, 0);
     if (list.length == 0 && notes_has_estimates(snapshot))
         notes_say(notes, "Probes took about %s of the run, even with sampling.", share.text);
+    else if (list.length == 0 && dearest)
+        notes_say(notes, "Probes took about %s of the run, %s of it in %.800s.", share.text,
+                  rtt_duration(dearest->probe_ns).text, dearest->name);
     if (list.length == 0)
         return;
     /* The value replaces the one that this run had. */

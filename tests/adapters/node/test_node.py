@@ -6,7 +6,7 @@ import re
 import signal
 import unittest
 
-from harness import run, tool
+from harness import BUILD, run, tool
 from script_case import MS, ScriptCase
 
 NODE = os.environ.get("RT_NODE") or tool("node")
@@ -86,6 +86,28 @@ class Rows(NodeCase):
         self.assertGreater(report.cpu("compile.turbofan"), 0)
         self.assertIn("V8.ParseProgram", report.subjects("compile.parse"))
 
+    def test_the_cost_of_tiny_compilations_is_declared(self):
+        report = self.timed(*self.script("""
+            for (let i = 0; i < 2e4; i++) new Function("a", `return a + ${i}`)(i);
+            """))
+        self.assertAlmostEqual(report.rows["compile.parse"]["count"], 20500, delta=500)
+        for row in "compile.parse", "compile.bytecode":
+            self.assertTrue(0 < report.rows[row]["probe_ns"] < report.cpu(row), report.rows[row])
+            self.assertEqual(sum(report.subjects(row).values()), report.cpu(row))
+        table = run(BUILD / "rt-timing", "report", self.dir / "report.json").stdout
+        self.assertRegex(table, r"Probes took about \d+% of the run, .* in node.compile.bytecode")
+
+    def test_the_spans_of_the_history_add_up(self):
+        report = self.timed(*self.script("""
+            const { allocate, burn } = require("./work.js");
+            for (let i = 0; i < 3; i++) burn("work", 30), allocate();
+            """), env={"RT_TIMING_HISTORY": "20ms"})
+        for row in "app.main", "gc.scavenge", "process":
+            parts = [span["timers"]["node." + row]["total_ns"] for span in report.json["history"]
+                     if "node." + row in span["timers"]]
+            self.assertGreater(len(parts), 1)
+            self.assertEqual(sum(parts), report.cpu(row))
+
     def test_workers_children_and_the_whole(self):
         report = self.timed(*self.script("""
             const { burn } = require("./work.js");
@@ -115,6 +137,18 @@ class Rows(NodeCase):
         self.assertEqual(set(modules), {"./outer.js", "./inner.js", "./work.js", "fs"})
         self.assertGreater(modules["./inner.js"], 0.8 * printed(report, "inner"))
         self.assertEqual(sum(modules.values()), report.rows["require"]["wall_ns"])
+        self.assertIn("./inner.js", [each["subject"] for each in report.worst("require")])
+
+    def test_modules_that_fail_or_require_each_other(self):
+        self.write("a.js", "require('./b.js')")
+        self.write("b.js", "require('./a.js'); require('./b.js'); require('./' + 'x'.repeat(300))")
+        report = self.unchanged(*self.script("""
+            try { require("./a.js"); } catch (error) { console.log(error.code); }
+            require("./work.js");
+            """))
+        if MAJOR >= 22:
+            self.assertEqual(set(report.subjects("require")),
+                             {"./a.js", "./b.js", "./" + "x" * 253, "./work.js", "fs"})
 
 
 class Ends(NodeCase):
@@ -124,6 +158,20 @@ class Ends(NodeCase):
             report = self.signalled(number, *program)
             self.assertGreater(report.cpu("app.main"), 0.9 * printed(report, "work"))
             self.assertGreater(report.cpu("compile.parse"), 0)
+
+    def test_a_compilation_that_a_signal_cuts_short_is_in_its_row(self):
+        report = self.signalled(signal.SIGTERM, *self.script("""
+            const text = `function f() {${"x = x + 1 * y;".repeat(1e7)}}`;
+            text.indexOf("!");
+            const before = parseInt(require("fs").readFileSync("/proc/thread-self/schedstat"));
+            require("child_process").spawn("sh", ["-c", `sleep 0.3; echo before ${before}`],
+              { stdio: "inherit" });
+            for (;;) new (require("vm").Script)(text, { filename: `${Math.random()}` });
+            """))
+        self.assertLess(report.cpu("app.main"), printed(report, "before") + 30 * MS)
+        self.assertGreater(report.cpu("process"), report.cpu("compile.parse"))
+        self.assertEqual(report.worst("compile.parse")[0]["cpu_ns"],
+                         report.rows["compile.parse"]["longest_ns"])
 
     def test_a_signal_that_is_handled_and_sent_again(self):
         self.signalled(signal.SIGINT, *self.script("""
@@ -162,11 +210,52 @@ class Host(NodeCase):
         self.assert_refused("--trace-event options of its own", NODE, "--trace-events-enabled",
                             "-e", "")
         self.assertTrue((self.dir / "node_trace.1.log").exists())
-        if MAJOR >= 20:
-            self.write("settings", "NODE_OPTIONS=--title=mine\n")
-            result = self.assert_refused("its --env-file sets NODE_OPTIONS", NODE,
-                                         "--env-file=settings", "-p", "process.title")
-            self.assertEqual(result.stdout, "mine\n")
+
+    @unittest.skipIf(MAJOR < 20, "no --env-file")
+    def test_options_from_a_file(self):
+        self.write("settings", "NODE_OPTIONS=--title=mine\n")
+        report = self.timed(NODE, "--env-file=settings", "-p", "process.title")
+        self.assertEqual(report.stdout, "mine\n")
+        self.write("settings", "NODE_OPTIONS=--trace-events-enabled\n")
+        (self.dir / "report.json").unlink()
+        self.assert_refused("--trace-event options of its own", NODE, "--env-file=settings",
+                            "-e", "")
+
+    def test_a_trace_that_the_program_begins_is_its_own(self):
+        report = self.timed(*self.script("""
+            const { allocate, burn } = require("./work.js"), traces = require("trace_events");
+            console.log(traces.getEnabledCategories());
+            allocate();
+            traces.createTracing({ categories: ["node.console", "v8"] }).enable();
+            console.time("mine");
+            allocate();
+            burn("later", 60);
+            console.timeEnd("mine");
+            """), problems=["not-timed"])
+        self.assertTrue(report.stdout.startswith("undefined\n"))
+        events = json.loads((self.dir / "node_trace.1.log").read_text())["traceEvents"]
+        self.assertLessEqual({"time::mine", "MinorGC"}, {event["name"] for event in events})
+        self.assertGreater(report.rows["gc.scavenge"]["count"], 0)
+        self.assertGreater(report.cpu("app.main"), 0.9 * printed(report, "later"))
+        self.assertGreater(report.cpu("process"), 0.7 * report.kernel_ns)
+
+    def test_behind_another_library_that_stands_in_for_the_clock(self):
+        self.write("ahead.c", """
+            #define _GNU_SOURCE
+            #include <dlfcn.h>
+            #include <time.h>
+            int clock_gettime(clockid_t clock, struct timespec *now) {
+                static int (*next)(clockid_t, struct timespec *);
+                next = next ? next : dlsym(RTLD_NEXT, "clock_gettime");
+                return next(clock, now) ? -1 : 0;
+            }
+            """)
+        run(tool("cc"), "-shared", "-fPIC", "ahead.c", "-o", "ahead.so", "-ldl", cwd=self.dir)
+        report = self.timed("sh", "-c", 'LD_PRELOAD=./ahead.so:$LD_PRELOAD exec "$@"', "sh",
+                            *self.script("require('./work.js').burn('work', 40)"))
+        self.assertEqual(report.stderr, "")
+        self.assertGreater(report.cpu("app.main"), 0.9 * printed(report, "work"))
+        self.assertGreater(report.cpu("compile.parse"), 0)
 
 
 if __name__ == "__main__":

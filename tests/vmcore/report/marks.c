@@ -124,6 +124,26 @@ START_TEST(costly_probes_name_the_timers_to_sample)
 }
 END_TEST
 
+START_TEST(timers_that_cannot_be_sampled_get_no_such_advice)
+{
+    rt_timing_snapshot *snapshot = sample_named("zones");
+    rt_timing_timer_stats *timer =
+        _i == 0 ? rtt_snapshot_add_timer(snapshot, "emit", NULL) : &snapshot->timers[EMIT];
+    timer->name = "dear";
+    timer->self_ns = 10 * MS;
+    timer->estimated_ns = 0;
+    timer->count = 100000;
+    timer->probe_ns = 5 * MS;
+    if (_i == 1)
+        rtt_snapshot_subject(snapshot, EMIT, "main")->total_ns = MS;
+    if (_i == 2)
+        rtt_snapshot_histogram(snapshot, EMIT, true);
+    const char *text = render(snapshot, "table");
+    assert_lacks(text, "RT_TIMING_SAMPLE");
+    assert_contains(text, "Probes took about 5% of the run, 5.000 ms of it in dear.\n");
+}
+END_TEST
+
 START_TEST(only_subjects_above_the_floor_are_listed)
 {
     static const char *const formats[] = {"tree", "flat", "long", "csv", "prometheus", "json"};
@@ -170,6 +190,7 @@ void add_marks_tests(Suite *suite)
                         COUNT_OF(unknown_times));
     tcase_add_test(group, a_total_that_is_never_pushed_has_unknown_pauses);
     tcase_add_test(group, costly_probes_name_the_timers_to_sample);
+    tcase_add_loop_test(group, timers_that_cannot_be_sampled_get_no_such_advice, 0, 3);
     tcase_add_loop_test(group, only_subjects_above_the_floor_are_listed, 0, 6);
     tcase_add_loop_test(group, a_sum_gives_the_least_mean_and_most, 0, 4);
 }

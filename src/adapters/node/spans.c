@@ -1,0 +1,226 @@
+#include "spans.h"
+
+#include <rt-timing.h>
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Only the owner writes, so it needs no locked instruction. */
+#define GET(figure) atomic_load_explicit(&(figure), memory_order_acquire)
+#define PUT(figure, value) atomic_store_explicit(&(figure), value, memory_order_release)
+
+static int64_t less(int64_t whole, int64_t part)
+{
+    return whole > part ? whole - part : 0;
+}
+
+void spans_init(struct spans *spans)
+{
+    spans->open[0].row = ROW_NONE;
+}
+
+void spans_forget(struct spans *spans)
+{
+    spans->is_unread = false;
+    spans->depth = 0;
+}
+
+void spans_destroy(struct spans *spans)
+{
+    for (int depth = 1; depth <= MAX_SPANS; depth++)
+        v8_destroy_event(&spans->open[depth].event);
+    free(spans->requires);
+}
+
+/* ---- require(). Its events have only wall time, and stand beside the spans. ---- */
+
+static void begin_require(struct spans *spans, int64_t wall_ns)
+{
+    if (spans->require_depth < MAX_REQUIRES)
+    spans->requires[spans->require_depth] = (struct open_require){wall_ns, 0};
+    spans->require_depth++;
+}
+
+/* Node starts the program by a call with an absolute path, which is not loading. */
+static void end_require(struct spans *spans, const char *argument, int64_t wall_ns)
+{
+    int depth = --spans->require_depth;
+    if (depth >= MAX_REQUIRES || (depth == 0 && *argument == '/'))
+        return;
+    const struct open_require *call = &spans->requires[depth];
+    if (depth > 0)
+    spans->requires[depth - 1].inner_wall_ns += wall_ns - call->wall_ns;
+    char module[RT_TIMING_MAX_TEXT + 2] = "";
+    strncat(module, argument, (size_t)less((int64_t)strnlen(argument, sizeof module + 1), 2));
+    int64_t own_ns = less(wall_ns - call->wall_ns, call->inner_wall_ns);
+    rt_timing_add_subject(row_timer(ROW_REQUIRE), module, own_ns);
+    row_add(ROW_REQUIRE, RT_TIMING_UNKNOWN, own_ns, 1);
+}
+
+static void read_require(struct spans *spans, const struct span *span, bool may_allocate)
+{
+    static const char opening[] = "require('";
+    const char *name = GET(span->event.name);
+    if (!name || strncmp(name, opening, strlen(opening)) != 0)
+        return;
+    if (!spans->requires && may_allocate && row_timer(ROW_REQUIRE) > 0)
+    spans->requires = malloc(MAX_REQUIRES * sizeof *spans->requires);
+    if (spans->requires && GET(span->event.phase) == V8_ASYNC_BEGIN)
+        begin_require(spans, GET(span->wall_ns));
+    else if (spans->require_depth > 0)
+        end_require(spans, name + strlen(opening), GET(span->wall_ns));
+}
+
+/* ---- Spans ---- */
+
+/* All that happens in a pause is a part of it. */
+static bool keeps_inner_spans(enum row row)
+{
+    return row == ROW_SCAVENGE || row == ROW_FULL;
+}
+
+/* The names of spans are constants, so their addresses tell them apart. */
+static void read_row(struct spans *spans, struct span *span)
+{
+    const char *name = GET(span->event.name);
+    size_t at = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) / (UINT64_MAX / KNOWN_NAMES + 1);
+    size_t tries = 0;
+    for (; tries < KNOWN_NAMES && spans->known[at].name && spans->known[at].name != name; tries++)
+        at = (at + 1) % KNOWN_NAMES;
+    if (spans->known[at].name != name) {
+        spans->known[at].row = row_of_event(name);
+        spans->known[at].name = name;
+    }
+    if (spans->known[at].row != ROW_NONE && !keeps_inner_spans(GET(span->row)))
+        PUT(span->row, spans->known[at].row);
+}
+
+static void read_newest(struct spans *spans, bool may_allocate)
+{
+    int depth = GET(spans->depth);
+    struct span *span = &spans->open[depth];
+    char phase = GET(span->event.phase);
+    if (!GET(spans->is_unread) || (phase == V8_SPAN && !may_allocate))
+        return;
+    if (phase == V8_SPAN)
+        read_row(spans, span);
+    else
+        PUT(spans->depth, depth - 1);
+    PUT(spans->is_unread, false);
+    if (phase == V8_ASYNC_BEGIN || phase == V8_ASYNC_END)
+        read_require(spans, span, may_allocate);
+}
+
+void spans_catch_up(struct spans *spans)
+{
+    read_newest(spans, false);
+}
+
+struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
+{
+    read_newest(spans, true);
+    int depth = GET(spans->depth);
+    *handle = depth < MAX_SPANS ? (uint64_t)depth + 1 : 0;
+    if (!*handle)
+        return NULL;
+    struct span *outer = &spans->open[depth], *span = outer + 1;
+    PUT(span->event.phase, 0);
+    PUT(span->event.name, NULL);
+    PUT(span->row, GET(outer->row));
+    span->inner_cpu_ns = span->inner_wall_ns = span->run_cpu_ns = span->run_wall_ns = 0;
+    span->probe_ns = spans->cost.inside_ns;
+    PUT(span->wall_ns, read_clock(CLOCK_MONOTONIC));
+    span->cpu_ns = rt_timing_now();
+    if (GET(outer->row) == ROW_NONE)
+        PUT(spans->held_rest_ns, span->cpu_ns - GET(spans->fed_ns));
+    PUT(spans->is_unread, true);
+    PUT(spans->depth, depth + 1);
+    return &span->event;
+}
+
+/* A span in another of the same row is a part of that one's run. */
+static void close_innermost(struct spans *spans, int64_t cpu_ns, int64_t wall_ns)
+{
+    int depth = GET(spans->depth);
+    struct span *span = &spans->open[depth], *outer = span - 1;
+    enum row row = GET(span->row);
+    cpu_ns -= span->cpu_ns;
+    wall_ns -= GET(span->wall_ns);
+    outer->inner_cpu_ns += cpu_ns;
+    outer->inner_wall_ns += wall_ns;
+    outer->probe_ns += spans->cost.outside_ns;
+    int64_t self_ns = less(cpu_ns, span->inner_cpu_ns);
+    span->run_cpu_ns += self_ns;
+    span->run_wall_ns += less(wall_ns, span->inner_wall_ns);
+    if (row != ROW_NONE && row_has_subjects(row))
+        rt_timing_add_subject(row_timer(row), GET(span->event.name), self_ns);
+
+    if (row == GET(outer->row)) {
+        outer->run_cpu_ns += span->run_cpu_ns;
+        outer->run_wall_ns += span->run_wall_ns;
+        outer->probe_ns += span->probe_ns;
+    } else {
+        row_add(row, span->run_cpu_ns, span->run_wall_ns, 1);
+        rt_timing_probe_cost(row_timer(row), span->probe_ns);
+        PUT(spans->fed_ns, GET(spans->fed_ns) + span->run_cpu_ns);
+    }
+    PUT(spans->rest_probe_ns, spans->open[0].probe_ns);
+    PUT(spans->depth, depth - 1);
+}
+
+void spans_end(struct spans *spans, uint64_t handle)
+{
+    int64_t cpu_ns = rt_timing_now(), wall_ns = read_clock(CLOCK_MONOTONIC);
+    read_newest(spans, true);
+    while (handle > 0 && (uint64_t)GET(spans->depth) >= handle)
+        close_innermost(spans, cpu_ns, wall_ns);
+    spans->ended++;
+}
+
+/* ---- Trials. An event's cost changes with the load on the core, so they go on. ---- */
+
+bool spans_want_trial(const struct spans *spans)
+{
+    enum { EARLY = 32, EARLY_PERIOD = 8, PERIOD = 256 };
+    return spans->ended % (spans->ended < EARLY ? EARLY_PERIOD : PERIOD) == 2 &&
+           GET(spans->depth) < MAX_SPANS;
+}
+
+/* The cheaper of two, since one may have met a page fault or an interrupt. */
+void spans_take_trial(struct spans *spans, int64_t whole_ns)
+{
+    int64_t inside_ns = spans->open[GET(spans->depth) + 1].run_cpu_ns;
+    struct event_cost trial = {inside_ns, less(whole_ns, inside_ns)}, last = spans->last_trial;
+    spans->cost = whole_ns < last.inside_ns + last.outside_ns ? trial : last;
+    spans->last_trial = trial;
+}
+
+/* ---- For other threads. A reading that races with the owner is too low, never too high. ---- */
+
+static enum row innermost_row(struct spans *spans, int depth)
+{
+    const struct span *span = &spans->open[depth];
+    bool is_unread = GET(spans->is_unread);
+    enum row outer = GET(span->row), own = ROW_NONE;
+    const char *name = GET(span->event.name);
+    if (is_unread && GET(span->event.phase) == V8_SPAN && name && !keeps_inner_spans(outer))
+        own = row_of_event(name);
+    return own != ROW_NONE ? own : outer;
+}
+
+int64_t spans_rest(struct spans *spans, int64_t cpu_ns, bool are_cut_short)
+{
+    int depth = GET(spans->depth);
+    enum row row = innermost_row(spans, depth);
+    bool is_unnamed = depth > 0 && !GET(spans->open[depth].event.name);
+    int64_t held_ns = GET(spans->held_rest_ns), unfed_ns = less(cpu_ns, GET(spans->fed_ns));
+    if ((row == ROW_NONE && !is_unnamed) || unfed_ns <= held_ns)
+        return unfed_ns;
+    if (are_cut_short && row != ROW_NONE) {
+        int64_t wall_ns = less(read_clock(CLOCK_MONOTONIC), GET(spans->open[depth].wall_ns));
+        row_add(row, unfed_ns - held_ns, wall_ns, 1);
+        PUT(spans->fed_ns, cpu_ns - held_ns);
+    }
+    return held_ns;
+}
