@@ -17,6 +17,7 @@ static const struct kind {
 } kinds[] = {{"V8.Parse*", ROW_PARSE},
              {"V8.PreParse", ROW_PARSE},
              {"V8.CompileIgnition*", ROW_BYTECODE},
+             {OLD_SCAVENGE_EVENT, ROW_SCAVENGE},
              {"V8.GCScavenger*", ROW_SCAVENGE},
              {"V8.GCMinorM[CS]", ROW_SCAVENGE},
              {"V8.GCCompactor*", ROW_FULL},

@@ -41,6 +41,9 @@ enum row { ROW_NONE = -1, NODE_ROWS(NODE_ROW_ENUM) ROW_COUNT };
 /* The name of the events that measure what an event costs. */
 #define TRIAL_EVENT "rt-timing"
 
+/* What Node 18 has before a scavenge, in place of a span. */
+#define OLD_SCAVENGE_EVENT "MinorGC"
+
 bool rows_make(void);
 
 /* These two may make the row. An event that has no row of its own gives ROW_NONE. */

@@ -74,8 +74,23 @@ static void read_require(struct spans *spans, const struct span *span, bool may_
 
 /* ---- Spans ---- */
 
+/* In Node 18 a scavenge has no span, and that of a full collection ends before the work begins. So
+ * there a pause lasts until the thread's next event, which is the mark of its end. */
+static bool has_open_ended_pauses(void)
+{
+    return strncmp(v8_version(), "10.", 3) == 0;
+}
+
+static bool is_span(const struct span *span)
+{
+    char phase = GET(span->event.phase);
+    const char *name = GET(span->event.name);
+    return name && (phase == V8_SPAN || (phase == V8_BEGIN && has_open_ended_pauses() &&
+                                         strcmp(name, OLD_SCAVENGE_EVENT) == 0));
+}
+
 /* All that happens in a pause is a part of it. */
-static bool keeps_inner_spans(enum row row)
+static bool is_pause(enum row row)
 {
     return row == ROW_SCAVENGE || row == ROW_FULL;
 }
@@ -92,7 +107,7 @@ static void read_row(struct spans *spans, struct span *span)
         spans->known[at].row = row_of_event(name);
         spans->known[at].name = name;
     }
-    if (spans->known[at].row != ROW_NONE && !keeps_inner_spans(GET(span->row)))
+    if (spans->known[at].row != ROW_NONE && !is_pause(GET(span->row)))
         PUT(span->row, spans->known[at].row);
 }
 
@@ -101,9 +116,9 @@ static void read_newest(struct spans *spans, bool may_allocate)
     int depth = GET(spans->depth);
     struct span *span = &spans->open[depth];
     char phase = GET(span->event.phase);
-    if (!GET(spans->is_unread) || (phase == V8_SPAN && !may_allocate))
+    if (!GET(spans->is_unread) || (!may_allocate && is_span(span)))
         return;
-    if (phase == V8_SPAN)
+    if (is_span(span))
         read_row(spans, span);
     else
         PUT(spans->depth, depth - 1);
@@ -115,28 +130,6 @@ static void read_newest(struct spans *spans, bool may_allocate)
 void spans_catch_up(struct spans *spans)
 {
     read_newest(spans, false);
-}
-
-struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
-{
-    read_newest(spans, true);
-    int depth = GET(spans->depth);
-    *handle = depth < MAX_SPANS ? (uint64_t)depth + 1 : 0;
-    if (!*handle)
-        return NULL;
-    struct span *outer = &spans->open[depth], *span = outer + 1;
-    PUT(span->event.phase, 0);
-    PUT(span->event.name, NULL);
-    PUT(span->row, GET(outer->row));
-    span->inner_cpu_ns = span->inner_wall_ns = span->run_cpu_ns = span->run_wall_ns = 0;
-    span->probe_ns = spans->cost.inside_ns;
-    PUT(span->wall_ns, read_clock(CLOCK_MONOTONIC));
-    span->cpu_ns = rt_timing_now();
-    if (GET(outer->row) == ROW_NONE)
-        PUT(spans->held_rest_ns, span->cpu_ns - GET(spans->fed_ns));
-    PUT(spans->is_unread, true);
-    PUT(spans->depth, depth + 1);
-    return &span->event;
 }
 
 /* A span in another of the same row is a part of that one's run. */
@@ -169,10 +162,52 @@ static void close_innermost(struct spans *spans, int64_t cpu_ns, int64_t wall_ns
     PUT(spans->depth, depth - 1);
 }
 
+static bool is_in_pause(const struct spans *spans)
+{
+    return is_pause(GET(spans->open[GET(spans->depth)].row));
+}
+
+/* A full collection may finish the last one's sweeping between this mark and its own span. */
+static bool follows_mark_of_pause(const struct spans *spans)
+{
+    const struct v8_event *newest = &spans->open[GET(spans->depth)].event;
+    return GET(spans->is_unread) && GET(newest->phase) == V8_BEGIN && GET(newest->name) &&
+           strcmp(GET(newest->name), "MajorGC") == 0;
+}
+
+struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
+{
+    bool keeps_start = follows_mark_of_pause(spans);
+    read_newest(spans, true);
+    if (!keeps_start && is_in_pause(spans) && has_open_ended_pauses())
+        close_innermost(spans, rt_timing_now(), read_clock(CLOCK_MONOTONIC));
+    int depth = GET(spans->depth);
+    *handle = depth < MAX_SPANS ? (uint64_t)depth + 1 : 0;
+    if (!*handle)
+        return NULL;
+    struct span *outer = &spans->open[depth], *span = outer + 1;
+    PUT(span->event.phase, 0);
+    PUT(span->event.name, NULL);
+    PUT(span->row, GET(outer->row));
+    span->inner_cpu_ns = span->inner_wall_ns = span->run_cpu_ns = span->run_wall_ns = 0;
+    span->probe_ns = spans->cost.inside_ns;
+    if (!keeps_start) {
+        PUT(span->wall_ns, read_clock(CLOCK_MONOTONIC));
+        span->cpu_ns = rt_timing_now();
+    }
+    if (GET(outer->row) == ROW_NONE)
+        PUT(spans->held_rest_ns, span->cpu_ns - GET(spans->fed_ns));
+    PUT(spans->is_unread, true);
+    PUT(spans->depth, depth + 1);
+    return &span->event;
+}
+
 void spans_end(struct spans *spans, uint64_t handle)
 {
     int64_t cpu_ns = rt_timing_now(), wall_ns = read_clock(CLOCK_MONOTONIC);
     read_newest(spans, true);
+    if (is_in_pause(spans) && has_open_ended_pauses())
+        return;
     while (handle > 0 && (uint64_t)GET(spans->depth) >= handle)
         close_innermost(spans, cpu_ns, wall_ns);
     spans->ended++;
@@ -184,7 +219,7 @@ bool spans_want_trial(const struct spans *spans)
 {
     enum { EARLY = 32, EARLY_PERIOD = 8, PERIOD = 256 };
     return spans->ended % (spans->ended < EARLY ? EARLY_PERIOD : PERIOD) == 2 &&
-           GET(spans->depth) < MAX_SPANS;
+           GET(spans->depth) < MAX_SPANS && !is_in_pause(spans);
 }
 
 /* The cheaper of two, since one may have met a page fault or an interrupt. */
@@ -204,7 +239,7 @@ static enum row innermost_row(struct spans *spans, int depth)
     bool is_unread = GET(spans->is_unread);
     enum row outer = GET(span->row), own = ROW_NONE;
     const char *name = GET(span->event.name);
-    if (is_unread && GET(span->event.phase) == V8_SPAN && name && !keeps_inner_spans(outer))
+    if (is_unread && name && is_span(span) && !is_pause(outer) && name == GET(span->event.name))
         own = row_of_event(name);
     return own != ROW_NONE ? own : outer;
 }

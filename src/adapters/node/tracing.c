@@ -228,8 +228,8 @@ static void start_tracing(void)
 /* Why this Node must be left alone, or NULL. */
 static const char *find_obstacle(void)
 {
-    if (!v8_default_config || !v8_include || !v8_destroy_event || !v8_set_buffer || !v8_start ||
-        !v8_add_event || !v8_end_span || controller->calls->category != v8_category)
+    if (!v8_version || !v8_default_config || !v8_include || !v8_destroy_event || !v8_set_buffer ||
+        !v8_start || !v8_add_event || !v8_end_span || controller->calls->category != v8_category)
         return "it does not trace through V8's own TracingController, as a build with Perfetto "
                "does not";
     if (*v8_category(controller, "__metadata"))

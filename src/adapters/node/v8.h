@@ -13,7 +13,7 @@ struct v8_event {
     char rest[200];
 };
 
-enum { V8_SPAN = 'X', V8_ASYNC_BEGIN = 'b', V8_ASYNC_END = 'e' };
+enum { V8_SPAN = 'X', V8_BEGIN = 'B', V8_ASYNC_BEGIN = 'b', V8_ASYNC_END = 'e' };
 
 /* A TraceBuffer. V8 fills in an event after `add` has returned it, and calls `find` when a span
  * ends. */
@@ -38,6 +38,8 @@ struct v8_controller {
 #define FROM_V8(symbol) FROM_NODE("_ZN2v88platform7tracing" symbol)
 
 struct v8_controller *node_controller(void) FROM_NODE("_ZN4node20GetTracingControllerEv");
+
+const char *v8_version(void) FROM_NODE("_ZN2v82V810GetVersionEv");
 
 void *v8_default_config(void) FROM_V8("11TraceConfig24CreateDefaultTraceConfigEv");
 void v8_include(void *config, const char *category)

@@ -46,7 +46,9 @@ class Rows(NodeCase):
             const profiler = new (require("v8").GCProfiler)();
             profiler.start();
             require("./work.js").allocate();
+            const live = Array.from({ length: 1e6 }, (_, i) => ({ i }));
             gc();
+            globalThis.kept = live.length;
             const pauses = profiler.stop().statistics.map((each) => [each.gcType, each.cost]);
             require("fs").writeFileSync("pauses.json", JSON.stringify(pauses));
             """, "--expose-gc", "--trace-gc", "--max-semi-space-size=2"))
@@ -61,6 +63,7 @@ class Rows(NodeCase):
             self.assertGreater(len(costs), 0)
             # The three are taken at slightly different points, and a thread may wait in between.
             self.assert_near(report.rows[row]["wall_ns"], sum(log), 0.3, 30 * MS)
+            self.assertGreater(report.rows[row]["wall_ns"], 0.3 * sum(log))
             self.assert_near(report.rows[row]["wall_ns"], sum(costs), 0.3, 30 * MS)
             self.assertEqual(report.worst(row)[0]["wall_ns"],
                              report.rows[row]["histogram"]["longest_ns"])
@@ -100,9 +103,9 @@ class Rows(NodeCase):
     def test_the_spans_of_the_history_add_up(self):
         report = self.timed(*self.script("""
             const { allocate, burn } = require("./work.js");
-            for (let i = 0; i < 3; i++) burn("work", 30), allocate();
-            """), env={"RT_TIMING_HISTORY": "20ms"})
-        for row in "app.main", "gc.scavenge", "process":
+            for (let i = 0; i < 3; i++) burn("work", 30), allocate(), gc();
+            """, "--expose-gc"), env={"RT_TIMING_HISTORY": "20ms"})
+        for row in "app.main", "gc.full", "process":
             parts = [span["timers"]["node." + row]["total_ns"] for span in report.json["history"]
                      if "node." + row in span["timers"]]
             self.assertGreater(len(parts), 1)
@@ -228,13 +231,13 @@ class Host(NodeCase):
             allocate();
             traces.createTracing({ categories: ["node.console", "v8"] }).enable();
             console.time("mine");
-            allocate();
+            gc();
             burn("later", 60);
             console.timeEnd("mine");
-            """), problems=["not-timed"])
+            """, "--expose-gc"), problems=["not-timed"])
         self.assertTrue(report.stdout.startswith("undefined\n"))
         events = json.loads((self.dir / "node_trace.1.log").read_text())["traceEvents"]
-        self.assertLessEqual({"time::mine", "MinorGC"}, {event["name"] for event in events})
+        self.assertLessEqual({"time::mine", "MajorGC"}, {event["name"] for event in events})
         self.assertGreater(report.rows["gc.scavenge"]["count"], 0)
         self.assertGreater(report.cpu("app.main"), 0.9 * printed(report, "later"))
         self.assertGreater(report.cpu("process"), 0.7 * report.kernel_ns)
