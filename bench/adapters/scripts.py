@@ -1,7 +1,7 @@
 """scripts.py COMMAND python|node PROGRAM [SECONDS]: how much `rt-timing run` slows that runtime.
 
 Each workload runs in pairs, alone and under the command, in alternating order. The time is that of
-the whole command, so it includes reading the reports or the trace, and printing the table.
+the whole command, so it includes reading the reports, and printing the table.
 """
 
 import statistics
