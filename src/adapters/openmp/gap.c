@@ -31,33 +31,50 @@ enum {
     PARTS_PER_DECLARATION = 16
 };
 
-/* What a part costs beyond what the library declares of its own probes, in clock reads, as
- * `make bench-openmp` shows it. The second is for libomp, whose calls of a tool cost too. */
-static const struct cost {
-    double timed, counted;
-} costs[] = {{2.5, 0}, {3.0, 0.8}};
+/* What is spent beyond what the library declares of its own probes, in clock reads, as
+ * `make bench-openmp` shows it: on a timed part, and on a run that libomp tells its tool of. */
+static const double TIMED_PART_READS = 2.5, TOLD_RUN_READS = 1.8;
 
-static double read_cost_ns(void)
+static int64_t coarse_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
+}
+
+static double cost_of(int64_t (*read)(void), _Atomic double *measured)
 {
     enum { ROUNDS = 4, READS = 32 };
-    static _Atomic double measured;
-    if (measured > 0)
-        return measured;
+    if (*measured > 0)
+        return *measured;
     int64_t best = INT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
         int64_t start = wall_now();
         for (int i = 0; i < READS; i++)
-            rt_timing_now();
+            read();
         int64_t spent = wall_now() - start;
         best = spent < best ? spent : best;
     }
-    measured = (double)best / READS;
-    return measured;
+    *measured = (double)best / READS;
+    return *measured;
 }
 
-static void declare_cost(const struct tally *tally, double reads)
+static double read_cost_ns(void)
 {
-    rt_timing_probe_cost(tally->timer, (int64_t)(reads * read_cost_ns()));
+    static _Atomic double measured;
+    return cost_of(rt_timing_now, &measured);
+}
+
+static double look_cost_ns(void)
+{
+    static _Atomic double measured;
+    return cost_of(coarse_now, &measured);
+}
+
+/* Waits for a turn are timed at their entry points on both runtimes. */
+static double reads_for_run(const struct tally *tally)
+{
+    bool is_turn =
+        tally->wait == WAIT_CRITICAL || tally->wait == WAIT_ORDERED || tally->wait == WAIT_LOCK;
+    return tool_is_attached && !is_turn ? TOLD_RUN_READS : 0;
 }
 
 static double least(double a, double b)
@@ -92,7 +109,9 @@ void gap_note_part(struct tally *tally, int64_t cpu_ns)
     owe_parts(tally, cpu_ns / NS_PER_OWED_PART - 1);
     self.gap.hot_streak = tally->is_hot ? self.gap.hot_streak + 1 : 0;
     if (++tally->timed_parts == PARTS_PER_DECLARATION) {
-        declare_cost(tally, PARTS_PER_DECLARATION * costs[tool_is_attached].timed);
+        double reads = TIMED_PART_READS + reads_for_run(tally) / 2;
+        rt_timing_probe_cost(tally->timer,
+                             (int64_t)(PARTS_PER_DECLARATION * reads * read_cost_ns()));
         tally->timed_parts = 0;
     }
 }
@@ -109,7 +128,7 @@ void gap_begin(void)
     gap->parts_to_look = gap->stride;
     gap->random = gap->random * 1664525 + 1013904223;
     gap->parts_left = LEAST_GAP_PARTS + (int)(gap->random >> 16) % (2 * LEAST_GAP_PARTS);
-    gap->tick_ns = read_clock(CLOCK_MONOTONIC_COARSE);
+    gap->tick_ns = coarse_now();
     gap->zone_depth = rt_timing_depth();
     gap->is_open = true;
     self.top->tally->resumed++;
@@ -120,8 +139,7 @@ bool gap_look(void)
 {
     struct gap *gap = &self.gap;
     gap->parts_to_look = 0;
-    if (!gap->is_open || (gap->parts_left -= gap->stride) <= 0 ||
-        read_clock(CLOCK_MONOTONIC_COARSE) != gap->tick_ns)
+    if (!gap->is_open || (gap->parts_left -= gap->stride) <= 0 || coarse_now() != gap->tick_ns)
         return false;
     gap->parts_to_look = gap->stride;
     return true;
@@ -140,15 +158,17 @@ struct fit {
     double hidden_ns; /* in long parts; it goes to the suspect */
     double doubt_ns;  /* how much of that may be another's */
     double blur_ns;   /* how far the time of one part may be off */
+    double cost_ns;   /* of counting a part */
 };
 
 static struct fit fit_gap(double gap_ns, bool has_ticked)
 {
     enum { MOST_TIMING_READS = 8 };
     struct gap *gap = &self.gap;
-    double parts = 0, expected_ns = 0, timing_ns = MOST_TIMING_READS * read_cost_ns();
+    double parts = 0, reads = 0, expected_ns = 0, timing_ns = MOST_TIMING_READS * read_cost_ns();
     for (const struct tally *tally = gap->listed; tally; tally = tally->next_listed) {
         parts += parts_of(tally);
+        reads += (double)tally->begun * reads_for_run(tally);
         expected_ns += parts_of(tally) * tally->mean_ns;
         if (parts_of(tally) > 0)
             timing_ns = least(timing_ns, tally->mean_ns - 1);
@@ -159,6 +179,7 @@ static struct fit fit_gap(double gap_ns, bool has_ticked)
     timing_ns = most(least(timing_ns, (expected_ns - gap_ns) / parts), 0);
     expected_ns = most(expected_ns - parts * timing_ns, 1);
     struct fit fit = {.gap_ns = gap_ns, .timing_ns = timing_ns, .scale = gap_ns / expected_ns};
+    fit.cost_ns = reads * read_cost_ns() / parts + look_cost_ns() / gap->stride;
     fit.doubt_ns = most(gap_ns - expected_ns, 0);
     /* Timing does not add the same to all parts. */
     fit.blur_ns = most(read_cost_ns() / 2, (expected_ns - gap_ns) / parts);
@@ -190,7 +211,7 @@ static void settle(struct tally *tally, const struct fit *fit)
         construct_estimate(tally->construct, tally->ended, tally->ended_ns + cpu_ns, error_ns);
     if (tally->construct && self.work)
         self.work->cpu_ns += cpu_ns;
-    declare_cost(tally, parts * costs[tool_is_attached].counted);
+    rt_timing_probe_cost(tally->timer, (int64_t)(parts * fit->cost_ns));
     owe_parts(tally, (int64_t)fit->hidden_ns / NS_PER_OWED_PART);
     tally->begun = tally->resumed = tally->ended = tally->ended_ns = 0;
 }
@@ -199,7 +220,7 @@ void gap_end(void)
 {
     struct gap *gap = &self.gap;
     double gap_ns = most((double)(rt_timing_now() - self.charged_until_ns), 0);
-    struct fit fit = fit_gap(gap_ns, read_clock(CLOCK_MONOTONIC_COARSE) != gap->tick_ns);
+    struct fit fit = fit_gap(gap_ns, coarse_now() != gap->tick_ns);
     for (struct tally **link = &gap->listed, *tally; (tally = *link);) {
         if (parts_of(tally) > 0)
             settle(tally, &fit);
