@@ -14,7 +14,7 @@ def javac_arguments(scratch: Path, part: str = "") -> list[str]:
     expanded = scratch / "expanded"
     subprocess.run(["awk", "-v", f"out={expanded}", "-f", LIBRARY / "expand.awk",
                     *LIBRARY.rglob("*.java.in")], check=True)
-    generator = LIBRARY / "UnicodeTables.java"
+    generator = LIBRARY / "tools/UnicodeTables.java"
     tables = expanded / "java/util/regex/UnicodeData.java"
     tables.parent.mkdir(parents=True, exist_ok=True)
     subprocess.run(["java", generator, tables], check=True)

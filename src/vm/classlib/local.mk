@@ -10,7 +10,7 @@ CLASSLIB_INSTALL_DIR = $(pkgdatadir)/classes
 CLASSLIB_JAVACFLAGS = -source 17 -target 17 -encoding UTF-8 -XDstringConcat=inline -implicit:none \
 	-Xlint:all,-options,-serial,-deprecation,-removal,-dep-ann,-cast,-varargs,-overloads,-overrides
 
-EXTRA_DIST += src/vm/classlib/expand.awk src/vm/classlib/UnicodeTables.java \
+EXTRA_DIST += src/vm/classlib/expand.awk src/vm/classlib/tools \
 	src/vm/classlib/java src/vm/classlib/rtvm
 
 if BUILD_VM
@@ -23,16 +23,17 @@ CLEAN_HOOKS += clean-classlib
 classlib:
 	@test -f $(CLASSLIB_STAMP) && test -z "$$(find $(CLASSLIB_SOURCE_DIR)/java \
 		$(CLASSLIB_SOURCE_DIR)/rtvm $(CLASSLIB_SOURCE_DIR)/expand.awk \
-		$(CLASSLIB_SOURCE_DIR)/UnicodeTables.java -newer $(CLASSLIB_STAMP))" \
+		$(CLASSLIB_SOURCE_DIR)/tools/UnicodeTables.java -newer $(CLASSLIB_STAMP))" \
 		|| $(MAKE) $(AM_MAKEFLAGS) compile-classlib
 
+# The generator has a folder of its own: from JDK 22, java would take the library for part of it.
 compile-classlib: clean-classlib
 	@$(MKDIR_P) $(CLASSLIB_BUILD_DIR)
 	$(AM_V_at)$(AWK) -v out=$(CLASSLIB_EXPANDED_DIR) -f $(CLASSLIB_SOURCE_DIR)/expand.awk \
 		$$(find $(CLASSLIB_SOURCE_DIR) -name '*.java.in')
 	@$(MKDIR_P) $(CLASSLIB_EXPANDED_DIR)/java/util/regex
 	$(AM_V_at)$(dir $(realpath $(JAVAC)))java -XX:TieredStopAtLevel=1 -XX:-StackTraceInThrowable \
-		$(CLASSLIB_SOURCE_DIR)/UnicodeTables.java \
+		$(CLASSLIB_SOURCE_DIR)/tools/UnicodeTables.java \
 		$(CLASSLIB_EXPANDED_DIR)/java/util/regex/UnicodeData.java
 	$(AM_V_GEN)$(JAVAC) -J-XX:TieredStopAtLevel=1 $(CLASSLIB_JAVACFLAGS) $(JAVACFLAGS) \
 		-d $(CLASSLIB_BUILD_DIR) \

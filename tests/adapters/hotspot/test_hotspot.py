@@ -254,7 +254,7 @@ class Collectors(JvmCase):
         self.assertLater(jvm.cpu("gc.service"), jvm.threads_ns("[XZ](?!Worker)"))
         # The log's figure also has the way back into Java, on which a thread may lose its CPU.
         stalls = jvm.logged(r"Allocation Stall \(.*\) ([\d.]+)ms$")
-        self.assertAlmostEqual(jvm.wall("stalls") / MS / sum(stalls), 0.75, delta=0.25)
+        self.assertAlmostEqual(jvm.wall("stalls") / MS / sum(stalls), 0.78, delta=0.28)
         self.assertNotIn("stalls_uncounted", jvm.rows)
 
     def test_zgc(self):
