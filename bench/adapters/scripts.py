@@ -18,7 +18,10 @@ source = inspect.getsource(typing)
 for _ in range(30):
     json.loads(json.dumps([ast.dump(node) for node in ast.parse(source).body]))
 """,
+    # Where the heap begins changes this loop's speed by several percent, so each run differs.
     "only allocating and collecting": """
+import os
+padding = [[i] for i in range(os.getpid() * 7919 % 10000)]
 for _ in range(120):
     heap = [[i] for i in range(100000)]
 """,

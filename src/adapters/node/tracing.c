@@ -24,13 +24,12 @@ static const uint8_t *main_category;
 static _Atomic pid_t traced_process;
 static atomic_bool is_taking_events, has_stopped, has_flushed;
 static const void *_Atomic clock_reader, *heard_reader;
+static atomic_bool events_ask_for_process = true;
 static sem_t flush_request;
 
-static _Thread_local enum {
-    ELSEWHERE,
-    LISTENING,
-    IN_EVENT
-} place __attribute__((tls_model("initial-exec")));
+/* IN_EVENT: from our handing out an event until V8 asks for the process's id to put in it. */
+enum place { ELSEWHERE, LISTENING, IN_EVENT };
+static _Thread_local enum place place __attribute__((tls_model("initial-exec")));
 
 static FILE *open_roll(const char *name)
 {
@@ -68,7 +67,7 @@ static struct v8_event *on_event(struct v8_buffer *buffer, uint64_t *handle)
     if (threads_rest_row() == ROW_STARTUP)
         threads_rest_in(ROW_MAIN);
     struct v8_event *event = spans_begin(spans, handle);
-    place = event ? IN_EVENT : ELSEWHERE;
+    place = event && events_ask_for_process ? IN_EVENT : ELSEWHERE;
     return event;
 }
 
@@ -195,10 +194,13 @@ static const void *find_clock_reader(void)
     return heard_reader != ours ? heard_reader : NULL;
 }
 
+/* If V8 asked for no id, ours would be left for the next caller, which may be a forked child. */
 static bool events_have_known_form(void)
 {
     struct spans *spans = threads_spans();
     begin_trial();
+    events_ask_for_process = place == ELSEWHERE;
+    place = ELSEWHERE;
     bool is_known =
         spans->open[1].event.phase == V8_SPAN && spans->open[1].event.name == trial_name;
     spans_forget(spans);
@@ -259,9 +261,9 @@ static void start(void)
  * helpers, all before V8 runs. So at the second thread it is known whether the trace is free. */
 void tracing_see_thread(thread_body **body, void **argument)
 {
-    static int threads_seen;
+    static atomic_int threads_seen;
     int saved = errno;
-    if (node_controller && gettid() == getpid() && threads_seen < 2 &&
+    if (node_controller && threads_seen < 2 && gettid() == getpid() &&
         (controller = node_controller())) {
         const char *setting = threads_seen == 0 ? secure_getenv("RT_TIMING_NODE") : NULL;
         if (setting && access(setting, W_OK) == 0)

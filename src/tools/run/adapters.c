@@ -38,7 +38,8 @@ static const struct adapter python = {
 static const struct adapter node = {
     "--node", "librt-timing-node.so", "--enable-node-adapter", "node.",
     "is not Node.js and started none that could be seen: one that is older than 18, linked "
-    "statically, setuid or given an environment without LD_PRELOAD does not load the adapter"};
+    "statically, setuid or given an environment without LD_PRELOAD does not load the adapter, "
+    "and one that only prints its --version does not start it"};
 
 static struct roll python_roll, node_roll;
 
