@@ -1,6 +1,7 @@
 if BUILD_NODE_ADAPTER
 pkglib_LTLIBRARIES += librt-timing-node.la
 librt_timing_node_la_SOURCES = \
+	src/adapters/node/modules.c src/adapters/node/modules.h \
 	src/adapters/node/preload.c \
 	src/adapters/node/rows.c src/adapters/node/rows.h \
 	src/adapters/node/spans.c src/adapters/node/spans.h \

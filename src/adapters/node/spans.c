@@ -28,51 +28,10 @@ void spans_forget(struct spans *spans)
 
 void spans_destroy(struct spans *spans)
 {
-    for (int depth = 1; depth <= MAX_SPANS; depth++)
+    for (int depth = 1; v8_destroy_event && depth <= MAX_SPANS; depth++)
         v8_destroy_event(&spans->open[depth].event);
-    free(spans->requires);
+    free(spans->modules.calls);
 }
-
-/* ---- require(). Its events have only wall time, and stand beside the spans. ---- */
-
-static void begin_require(struct spans *spans, int64_t wall_ns)
-{
-    if (spans->require_depth < MAX_REQUIRES)
-    spans->requires[spans->require_depth] = (struct open_require){wall_ns, 0};
-    spans->require_depth++;
-}
-
-/* Node starts the program by a call with an absolute path, which is not loading. */
-static void end_require(struct spans *spans, const char *argument, int64_t wall_ns)
-{
-    int depth = --spans->require_depth;
-    if (depth >= MAX_REQUIRES || (depth == 0 && *argument == '/'))
-        return;
-    const struct open_require *call = &spans->requires[depth];
-    if (depth > 0)
-    spans->requires[depth - 1].inner_wall_ns += wall_ns - call->wall_ns;
-    char module[RT_TIMING_MAX_TEXT + 2] = "";
-    strncat(module, argument, (size_t)less((int64_t)strnlen(argument, sizeof module + 1), 2));
-    int64_t own_ns = less(wall_ns - call->wall_ns, call->inner_wall_ns);
-    rt_timing_add_subject(row_timer(ROW_REQUIRE), module, own_ns);
-    row_add(ROW_REQUIRE, RT_TIMING_UNKNOWN, own_ns, 1);
-}
-
-static void read_require(struct spans *spans, const struct span *span, bool may_allocate)
-{
-    static const char opening[] = "require('";
-    const char *name = GET(span->event.name);
-    if (!name || strncmp(name, opening, strlen(opening)) != 0)
-        return;
-    if (!spans->requires && may_allocate && row_timer(ROW_REQUIRE) > 0)
-    spans->requires = malloc(MAX_REQUIRES * sizeof *spans->requires);
-    if (spans->requires && GET(span->event.phase) == V8_ASYNC_BEGIN)
-        begin_require(spans, GET(span->wall_ns));
-    else if (spans->require_depth > 0)
-        end_require(spans, name + strlen(opening), GET(span->wall_ns));
-}
-
-/* ---- Spans ---- */
 
 /* In Node 18 a scavenge has no span, and that of a full collection ends before the work begins. So
  * there a pause lasts until the thread's next event, which is the mark of its end. */
@@ -123,8 +82,11 @@ static void read_newest(struct spans *spans, bool may_allocate)
     else
         PUT(spans->depth, depth - 1);
     PUT(spans->is_unread, false);
-    if (phase == V8_ASYNC_BEGIN || phase == V8_ASYNC_END)
-        read_require(spans, span, may_allocate);
+    const char *name = GET(span->event.name);
+    if (name && phase == V8_ASYNC_BEGIN && may_allocate)
+        modules_begin(&spans->modules, name, GET(span->wall_ns));
+    else if (name && phase == V8_ASYNC_END)
+        modules_end(&spans->modules, name, GET(span->wall_ns));
 }
 
 void spans_catch_up(struct spans *spans)

@@ -6,13 +6,14 @@
 #ifndef NODE_SPANS_H
 #define NODE_SPANS_H
 
+#include "modules.h"
 #include "rows.h"
 #include "v8.h"
 
 #include <time.h>
 
-/* A deeper span or module stays in the time of the one around it. */
-enum { MAX_SPANS = 32, MAX_REQUIRES = 512, KNOWN_NAMES = 64 };
+/* A deeper span stays in the time of the one around it. */
+enum { MAX_SPANS = 32, KNOWN_NAMES = 64 };
 
 struct span {
     struct v8_event event;
@@ -21,10 +22,6 @@ struct span {
     _Atomic int64_t wall_ns;
     int64_t inner_wall_ns;
     int64_t run_cpu_ns, run_wall_ns, probe_ns; /* of the spans in it that have the same row */
-};
-
-struct open_require {
-    int64_t wall_ns, inner_wall_ns;
 };
 
 /* What an event costs within its own span, and in the one around it. */
@@ -45,8 +42,7 @@ struct spans {
         const char *name;
         enum row row;
     } known[KNOWN_NAMES];
-    int require_depth;
-    struct open_require *requires;
+    struct modules modules;
 };
 
 static inline int64_t read_clock(clockid_t clock)
