@@ -17,7 +17,7 @@
 
 enum { US = 1000, RUN_NS = 1000000000, PHASES = 11 };
 
-enum probes { ZONES, STAMPS, STAMPS_BY_WRAPPER, KINDS_OF_PROBE };
+enum probes { ZONES, STAMPS, STAMPS_BY_WRAPPER, STAMPS_BY_TIMER, KINDS_OF_PROBE };
 
 static struct run {
     void (*round)(void);
@@ -103,6 +103,8 @@ static void end_phase(int phase, int next)
     int64_t truth = run.is_checked && kernel_first ? thread_ns() : 0, told = 0;
     if (run.probes == ZONES)
         rt_timing_next(timers[next]);
+    else if (run.probes == STAMPS_BY_TIMER)
+        told = rt_timing_now_in(timers[phase]);
     else
         told = run.probes == STAMPS ? stamp(phase) : stamp_by_wrapper();
     if (run.is_checked && !kernel_first)
@@ -292,8 +294,9 @@ int main(void)
     require(sched_setaffinity(0, sizeof core, &core) == 0, "pinning to a core");
     steps_per_ms = steps_for_ns(1e6);
 
-    puts("| load | zones: calls | error | stamps: calls | error | by a wrapper: calls | error |");
-    puts("|---|--:|--:|--:|--:|--:|--:|");
+    puts("| load | zones: calls | error | stamps: calls | error | by a wrapper: calls | error "
+         "| by timer: calls | error |");
+    puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
         printf("| %s |", loads[i].label);
         for (int kind = 0; kind < 2 * KINDS_OF_PROBE; kind++)

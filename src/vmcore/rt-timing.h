@@ -340,6 +340,10 @@ typedef void (*rt_timing_function)(void);
 /* Probe. The calling thread's CPU time, as rt_timing_gettime gives it, in nanoseconds. */
 RT_TIMING_PROBE int64_t rt_timing_now(void);
 
+/* Probe. The same, for a host that reads in one place for many timers. Name the one that has had
+ * the time since the last reading: then a timer that blocks costs the others no system calls. */
+RT_TIMING_PROBE int64_t rt_timing_now_in(int index);
+
 /* Probe. Records one run in the calling thread's table. */
 RT_TIMING_PROBE void rt_timing_task_record(rt_timing_function function, int priority,
                                            enum rt_timing_task_kind kind,

@@ -565,6 +565,20 @@ START_TEST(timing_goes_on_after_a_step_back)
 }
 END_TEST
 
+START_TEST(a_reading_for_a_timer_is_a_stamp_and_adds_nothing)
+{
+    use_fake_clock();
+    int64_t start_ns = rt_timing_now();
+    run_for(3);
+    wait_for(7);
+    ck_assert_int_eq(rt_timing_now_in(RT_TIMING_1) - start_ns, 3 * MS);
+    run_for(2);
+    ck_assert_int_eq(rt_timing_now_in(-1) - start_ns, 5 * MS);
+    ck_assert_ptr_null(rt_timing_snapshot_find(look(), "temporary.1"));
+    ck_assert_int_eq(problems(NULL), 0);
+}
+END_TEST
+
 START_TEST(an_injected_clock_may_step_back)
 {
     use_fake_clock();
@@ -647,6 +661,7 @@ void add_clock_tests(Suite *suite)
     tcase_add_test(group, a_lead_is_worked_off_a_little_from_each_zone);
     tcase_add_loop_test(group, a_coarse_clock_gives_true_phases, 0, 2 * COARSE_LOADS);
     tcase_add_loop_test(group, timing_goes_on_after_a_step_back, 0, 3);
+    tcase_add_test(group, a_reading_for_a_timer_is_a_stamp_and_adds_nothing);
     tcase_add_loop_test(group, an_injected_clock_may_step_back, 0, 3);
     tcase_add_test(group, a_reading_may_be_left_half_done);
     tcase_add_loop_test(group, a_counter_that_jumps_or_changes_rate_is_measured_again, 0, 4);

@@ -59,6 +59,12 @@ START_TEST(every_clock_agrees_with_the_kernel)
     ck_assert_str_eq(totals()->clock, _i == 2 ? "wall" : "thread-cpu");
     const char *counter = rtt_trusted_counter();
     ck_assert_str_eq(totals()->source, _i == 1 ? "kernel" : counter ? counter : "monotonic");
+
+    usleep(10000);
+    before = rtt_read_system_clock(clock);
+    stamp = rt_timing_now_in(RT_TIMING_1);
+    after = rtt_read_system_clock(clock);
+    assert_between(stamp, before, after);
 }
 END_TEST
 

@@ -48,7 +48,9 @@ EXPORTED int clock_gettime(clockid_t clock, struct timespec *now)
     if (clock != CLOCK_THREAD_CPUTIME_ID || !tracing_is_clock_reader(__builtin_return_address(0)))
         return next_gettime ? next_gettime(clock, now)
                             : (int)syscall(SYS_clock_gettime, clock, now);
-    rt_timing_gettime(now);
+    struct spans *spans = threads_spans_if_any();
+    int64_t now_ns = spans ? spans_now(spans) : rt_timing_now();
+    *now = (struct timespec){now_ns / 1000000000, now_ns % 1000000000};
     return 0;
 }
 

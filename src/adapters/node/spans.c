@@ -55,9 +55,8 @@ static bool is_pause(enum row row)
 }
 
 /* The names of spans are constants, so their addresses tell them apart. */
-static void read_row(struct spans *spans, struct span *span)
+static enum row known_row(struct spans *spans, const char *name)
 {
-    const char *name = GET(span->event.name);
     size_t at = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) / (UINT64_MAX / KNOWN_NAMES + 1);
     size_t tries = 0;
     for (; tries < KNOWN_NAMES && spans->known[at].name && spans->known[at].name != name; tries++)
@@ -66,8 +65,23 @@ static void read_row(struct spans *spans, struct span *span)
         spans->known[at].row = row_of_event(name);
         spans->known[at].name = name;
     }
-    if (spans->known[at].row != ROW_NONE && !is_pause(GET(span->row)))
-        PUT(span->row, spans->known[at].row);
+    return spans->known[at].row;
+}
+
+static enum row newest_row(struct spans *spans)
+{
+    const struct span *span = &spans->open[GET(spans->depth)];
+    enum row outer = GET(span->row), own = ROW_NONE;
+    if (GET(spans->is_unread) && is_span(span) && !is_pause(outer))
+        own = known_row(spans, GET(span->event.name));
+    return own != ROW_NONE ? own : outer;
+}
+
+/* Only the rest is likely to block. */
+int64_t spans_now(struct spans *spans)
+{
+    enum row row = newest_row(spans);
+    return rt_timing_now_in(row_timer(row == ROW_NONE ? ROW_APP : row));
 }
 
 static void read_newest(struct spans *spans, bool may_allocate)
@@ -78,7 +92,7 @@ static void read_newest(struct spans *spans, bool may_allocate)
     if (!GET(spans->is_unread) || (!may_allocate && is_span(span)))
         return;
     if (is_span(span))
-        read_row(spans, span);
+        PUT(span->row, newest_row(spans));
     else
         PUT(spans->depth, depth - 1);
     PUT(spans->is_unread, false);
@@ -142,7 +156,7 @@ struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
     bool keeps_start = follows_mark_of_pause(spans);
     read_newest(spans, true);
     if (!keeps_start && is_in_pause(spans) && has_open_ended_pauses())
-        close_innermost(spans, rt_timing_now(), read_clock(CLOCK_MONOTONIC));
+        close_innermost(spans, spans_now(spans), read_clock(CLOCK_MONOTONIC));
     int depth = GET(spans->depth);
     *handle = depth < MAX_SPANS ? (uint64_t)depth + 1 : 0;
     if (!*handle)
@@ -155,7 +169,7 @@ struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
     span->probe_ns = spans->cost.inside_ns;
     if (!keeps_start) {
         PUT(span->wall_ns, read_clock(CLOCK_MONOTONIC));
-        span->cpu_ns = rt_timing_now();
+        span->cpu_ns = spans_now(spans);
     }
     if (GET(outer->row) == ROW_NONE)
         PUT(spans->held_rest_ns, span->cpu_ns - GET(spans->fed_ns));
@@ -166,7 +180,7 @@ struct v8_event *spans_begin(struct spans *spans, uint64_t *handle)
 
 void spans_end(struct spans *spans, uint64_t handle)
 {
-    int64_t cpu_ns = rt_timing_now(), wall_ns = read_clock(CLOCK_MONOTONIC);
+    int64_t cpu_ns = spans_now(spans), wall_ns = read_clock(CLOCK_MONOTONIC);
     read_newest(spans, true);
     if (is_in_pause(spans) && has_open_ended_pauses())
         return;

@@ -61,6 +61,9 @@ void spans_destroy(struct spans *spans);
 struct v8_event *spans_begin(struct spans *spans, uint64_t *handle);
 void spans_end(struct spans *spans, uint64_t handle);
 
+/* The thread's CPU time. */
+int64_t spans_now(struct spans *spans);
+
 /* Whether it is time for a trial: an empty span, which shows what an event costs just now. */
 bool spans_want_trial(const struct spans *spans);
 void spans_take_trial(struct spans *spans, int64_t whole_ns);

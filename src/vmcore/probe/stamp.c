@@ -8,7 +8,7 @@
 static const uint64_t STAMP_MAX_SECONDS = 3200000000;
 
 /* A stamp that interrupts a probe must still be true, since its pair may not be dropped. */
-static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
+static RTT_NOINLINE int64_t stamp_slowly(const void *caller, bool has_own_site)
 {
     struct rtt_record *record = rtt_own_record();
     if (record && rtt_interrupts_probe(record, rtt_stack_position())) {
@@ -16,7 +16,8 @@ static RTT_NOINLINE int64_t stamp_slowly(const void *caller)
         return now_ns < 0 ? 0 : now_ns;
     }
     record = rtt_enter_from(rtt_stack_position(), RTT_NO_EVIDENCE);
-    int64_t now_ns = record ? rtt_advance_at(record, caller, false) : rtt_source_own_time(NULL);
+    int64_t now_ns =
+        record ? rtt_advance_at(record, caller, has_own_site) : rtt_source_own_time(NULL);
     if (record)
         rtt_leave(record);
     return now_ns < 0 ? 0 : now_ns;
@@ -38,7 +39,15 @@ RTT_IN_CALLER bool stamp_quickly(const void *caller, int64_t *now_ns)
 RTT_NOINLINE int64_t rt_timing_now(void)
 {
     int64_t now_ns;
-    return stamp_quickly(RTT_CALLER(), &now_ns) ? now_ns : stamp_slowly(RTT_CALLER());
+    return stamp_quickly(RTT_CALLER(), &now_ns) ? now_ns : stamp_slowly(RTT_CALLER(), false);
+}
+
+/* The timer stands for the place, and has it to itself as a zone does. */
+int64_t rt_timing_now_in(int index)
+{
+    const void *site = (const void *)(uintptr_t)index; /* NOLINT(performance-no-int-to-ptr) */
+    int64_t now_ns;
+    return stamp_quickly(site, &now_ns) ? now_ns : stamp_slowly(site, true);
 }
 
 RTT_INLINE void stamp_store(struct timespec *ts, uint64_t now_ns)
@@ -50,7 +59,7 @@ RTT_INLINE void stamp_store(struct timespec *ts, uint64_t now_ns)
 static RTT_NOINLINE void stamp_store_slowly(struct timespec *ts, const void *caller)
 {
     if (ts)
-        stamp_store(ts, stamp_slowly(caller));
+        stamp_store(ts, stamp_slowly(caller, false));
     else
         rtt_problem(RTT_BAD_ARGUMENT, 0);
 }
