@@ -5,8 +5,10 @@
 #include <rt-timing.h>
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,6 +18,7 @@ static int (*next_raise)(int), (*next_kill)(pid_t, int);
 static int (*next_create)(pthread_t *, const pthread_attr_t *, thread_body *, void *);
 static int (*next_gettime)(clockid_t, struct timespec *);
 static pid_t (*next_getpid)(void);
+static long (*next_syscall)(long, ...);
 static void (*next_abort)(void);
 
 /* Ahead of their use, which may be in a signal handler. Another constructor may come first. */
@@ -28,6 +31,7 @@ __attribute__((constructor)) static void find_next_calls(void)
     next_create = dlsym(RTLD_NEXT, "pthread_create");
     next_gettime = dlsym(RTLD_NEXT, "clock_gettime");
     next_getpid = dlsym(RTLD_NEXT, "getpid");
+    next_syscall = dlsym(RTLD_NEXT, "syscall");
     next_abort = dlsym(RTLD_NEXT, "abort");
 }
 
@@ -41,7 +45,7 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     return next_create(thread, attributes, body, argument);
 }
 
-/* These two spare V8 three of its four system calls for each span. An allocator may call them as it
+/* These three spare V8 its four system calls for each span. An allocator may call them as it
  * starts, when dlsym is not safe. */
 EXPORTED int clock_gettime(clockid_t clock, struct timespec *now)
 {
@@ -56,9 +60,45 @@ EXPORTED int clock_gettime(clockid_t clock, struct timespec *now)
 
 EXPORTED pid_t getpid(void)
 {
-    pid_t known = tracing_process_of_event();
+    pid_t known = tracing_id_for_event(ID_OF_PROCESS);
     return known ? known : next_getpid ? next_getpid() : (pid_t)syscall(SYS_getpid);
 }
+
+#ifdef __x86_64__
+static long call_kernel(long number, const long *arguments)
+{
+    enum { MOST_ERRNO = 4095 };
+    register long r10 __asm__("r10") = arguments[3];
+    register long r8 __asm__("r8") = arguments[4];
+    register long r9 __asm__("r9") = arguments[5];
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(arguments[0]), "S"(arguments[1]), "d"(arguments[2]), "r"(r10), "r"(r8),
+                       "r"(r9)
+                     : "rcx", "r11", "memory");
+    if (number >= 0 || number < -MOST_ERRNO)
+        return number;
+    errno = (int)-number;
+    return -1;
+}
+
+/* Like the C library's, it takes six arguments, however many were given. */
+EXPORTED long syscall(long number, ...)
+{
+    pid_t known = number == SYS_gettid ? tracing_id_for_event(ID_OF_THREAD) : 0;
+    if (known)
+        return known;
+    long given[6];
+    va_list list;
+    va_start(list, number);
+    for (size_t i = 0; i < sizeof given / sizeof *given; i++)
+        given[i] = va_arg(list, long);
+    va_end(list);
+    if (!next_syscall)
+        return call_kernel(number, given);
+    return next_syscall(number, given[0], given[1], given[2], given[3], given[4], given[5]);
+}
+#endif
 
 static void flush_if_fatal(int number)
 {

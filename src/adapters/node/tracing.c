@@ -24,12 +24,18 @@ static const uint8_t *main_category;
 static _Atomic pid_t traced_process;
 static atomic_bool is_taking_events, has_stopped, has_flushed;
 static const void *_Atomic clock_reader, *heard_reader;
-static atomic_bool events_ask_for_process = true;
 static sem_t flush_request;
 
-/* IN_EVENT: from our handing out an event until V8 asks for the process's id to put in it. */
-enum place { ELSEWHERE, LISTENING, IN_EVENT };
-static _Thread_local enum place place __attribute__((tls_model("initial-exec")));
+/* V8 puts the process's id and the thread's in an event as soon as we have handed it out. Later
+ * versions keep the thread's themselves. */
+enum { MOST_IDS = 2 };
+static atomic_int ids_per_event = MOST_IDS;
+
+static _Thread_local struct {
+    bool is_listening;
+    int ids_due;
+    pid_t thread;
+} own __attribute__((tls_model("initial-exec")));
 
 static FILE *open_roll(const char *name)
 {
@@ -67,7 +73,9 @@ static struct v8_event *on_event(struct v8_buffer *buffer, uint64_t *handle)
     if (threads_rest_row() == ROW_STARTUP)
         threads_rest_in(ROW_MAIN);
     struct v8_event *event = spans_begin(spans, handle);
-    place = event && events_ask_for_process ? IN_EVENT : ELSEWHERE;
+    if (!own.thread)
+        own.thread = gettid();
+    own.ids_due = event ? ids_per_event : 0;
     return event;
 }
 
@@ -83,7 +91,7 @@ static struct v8_event *on_span_end(struct v8_buffer *buffer, uint64_t handle)
 {
     (void)buffer;
     struct spans *spans = is_taking_events ? threads_spans_if_any() : NULL;
-    place = ELSEWHERE;
+    own.ids_due = 0;
     if (!spans)
         return NULL;
     spans_end(spans, handle);
@@ -130,17 +138,17 @@ static void on_destroy(struct v8_buffer *buffer)
 
 bool tracing_is_clock_reader(const void *caller)
 {
-    if (place == LISTENING)
+    if (own.is_listening)
         heard_reader = caller;
     return caller == clock_reader;
 }
 
-pid_t tracing_process_of_event(void)
+pid_t tracing_id_for_event(enum id id)
 {
-    if (place != IN_EVENT)
+    if (own.ids_due == 0)
         return 0;
-    place = ELSEWHERE;
-    return traced_process;
+    own.ids_due--;
+    return id == ID_OF_PROCESS ? traced_process : own.thread;
 }
 
 /* ---- Ending without an exit ---- */
@@ -186,21 +194,24 @@ void tracing_flush(void)
  * callers look alike, and the answer to one would call itself. */
 static const void *find_clock_reader(void)
 {
-    place = LISTENING;
+    own.is_listening = true;
     read_clock(CLOCK_THREAD_CPUTIME_ID);
     const void *ours = heard_reader;
     v8_end_span(controller, NULL, NULL, 0);
-    place = ELSEWHERE;
+    own.is_listening = false;
     return heard_reader != ours ? heard_reader : NULL;
 }
 
-/* If V8 asked for no id, ours would be left for the next caller, which may be a forked child. */
+/* An id that V8 does not ask for would be left for the next caller, which may be a forked child.
+ * So they are counted, in a second event, since the first may fill V8's own cache. */
 static bool events_have_known_form(void)
 {
     struct spans *spans = threads_spans();
     begin_trial();
-    events_ask_for_process = place == ELSEWHERE;
-    place = ELSEWHERE;
+    spans_forget(spans);
+    begin_trial();
+    ids_per_event = MOST_IDS - own.ids_due;
+    own.ids_due = 0;
     bool is_known =
         spans->open[1].event.phase == V8_SPAN && spans->open[1].event.name == trial_name;
     spans_forget(spans);

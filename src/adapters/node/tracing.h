@@ -16,8 +16,9 @@ void tracing_see_thread(thread_body **body, void **argument);
 /* Whether V8 reads a thread's CPU clock from there, for its trace events. */
 bool tracing_is_clock_reader(const void *caller);
 
-/* The process's id, if it is V8 that asks for the sake of an event; otherwise 0. */
-pid_t tracing_process_of_event(void);
+/* That id, if it is V8 that asks for the sake of an event; otherwise 0. */
+enum id { ID_OF_PROCESS, ID_OF_THREAD };
+pid_t tracing_id_for_event(enum id id);
 
 bool tracing_is_on(void);
 

@@ -260,6 +260,29 @@ class Host(NodeCase):
         self.assertGreater(report.cpu("app.main"), 0.9 * printed(report, "work"))
         self.assertGreater(report.cpu("compile.parse"), 0)
 
+    def test_another_programs_system_calls_pass_even_before_any_constructor(self):
+        self.write("other.c", """
+            #define _GNU_SOURCE
+            #include <errno.h>
+            #include <fcntl.h>
+            #include <sys/mman.h>
+            #include <sys/syscall.h>
+            #include <unistd.h>
+            static void check(void) {
+                long file = syscall(SYS_openat, AT_FDCWD, "pages", O_RDONLY);
+                long page = syscall(SYS_mmap, 0L, 1L, PROT_READ, MAP_PRIVATE, file, 65536L);
+                int is_refused = syscall(SYS_close, -1) == -1 && errno == EBADF;
+                if (is_refused && syscall(SYS_gettid) == getpid())
+                    syscall(SYS_write, 1, page, 3L);
+            }
+            __attribute__((section(".preinit_array"), used)) static void (*early)(void) = check;
+            int main(void) { check(); }
+            """)
+        self.write("pages", "-" * 65536 + "ok\n")
+        run(tool("cc"), "other.c", "-o", "other", cwd=self.dir)
+        report = self.timed("sh", "-c", './other && exec "$@"', "sh", *self.script(""))
+        self.assertEqual(report.stdout, "ok\nok\n")
+
 
 if __name__ == "__main__":
     unittest.main()
