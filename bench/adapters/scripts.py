@@ -73,7 +73,7 @@ def print_row(name: str, alone: list[str], timed: list[str], budget: float) -> N
 
 def main() -> None:
     command, runtime, program = sys.argv[1:4]
-    budget = float(sys.argv[4]) if len(sys.argv) > 4 else 60
+    budget = float(sys.argv[4]) if len(sys.argv) > 4 else 240
     flag, workloads = ("-c", PYTHON) if runtime == "python" else ("-e", NODE)
     print("| run | pairs | alone, ms | timed, ms | change |\n|---|--:|--:|--:|--:|")
     for name, text in workloads.items():
