@@ -11,7 +11,8 @@
 #define DEFINE_ROW(constant, name, label, total) {"python." name, label " (CPU)", ROW_##total},
 static const rt_timing_def rows[] = {PYTHON_ROWS(DEFINE_ROW)};
 
-/* One depth of nested pieces. A thread keeps each for the next piece at that depth. */
+/* One depth of nested pieces. A thread keeps each for the next piece at that depth. Its fiber has
+ * two zones open: the process's, and the piece's or else the hooks'. */
 struct level {
     struct level *outer, *inner;
     rt_timing_fiber *fiber;
@@ -163,6 +164,7 @@ static int make_rows(void)
         return -1;
     rt_timing_timer_role(first_timer + ROW_COMPILE_TOTAL, RT_TIMING_ROLE_COMPILATION);
     rt_timing_timer_role(first_timer + ROW_GC_TOTAL, RT_TIMING_ROLE_GC);
+    rt_timing_timer_options(first_timer + ROW_HOOKS, RT_TIMING_NO_TIMELINE);
     for (int row = 0; row < ROW_COUNT; row++) {
         if (rows[row].total == ROW_GC_TOTAL)
             rt_timing_timer_role(first_timer + row, RT_TIMING_ROLE_GC_PAUSE);
@@ -220,6 +222,7 @@ static struct level *level_inside(struct level *outer)
     level->outer = outer;
     rt_timing_fiber_switch(level->fiber);
     rt_timing_push(first_timer + ROW_PROCESS);
+    rt_timing_push(first_timer + ROW_HOOKS);
     return outer->inner = level;
 }
 
@@ -233,7 +236,7 @@ uint64_t account_enter(enum row row, const char *subject)
     level->row = row;
     level->subject = subject;
     rt_timing_fiber_switch(level->fiber);
-    rt_timing_push(first_timer + row);
+    rt_timing_next(first_timer + row);
     if (subject)
         rt_timing_subject(subject);
     return level->piece = ++thread->pieces;
@@ -243,7 +246,8 @@ uint64_t account_enter(enum row row, const char *subject)
 static void leave_from(struct covered_thread *thread, uint64_t piece)
 {
     while (thread->top->piece >= piece) {
-        rt_timing_unwind(1);
+        rt_timing_unwind(2);
+        rt_timing_next(first_timer + ROW_HOOKS);
         thread->top = thread->top->outer;
         rt_timing_fiber_switch(thread->top->fiber);
     }

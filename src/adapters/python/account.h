@@ -31,6 +31,7 @@
     X(VM_SHUTDOWN, "vm.shutdown", "vm: shut-down", VM_TOTAL) \
     X(VM_TIMING, "vm.timing", "vm: loading this adapter, and its reports", VM_TOTAL) \
     X(VM_TOTAL, "vm.total", "total other", PROCESS) \
+    X(HOOKS, "hooks", "this adapter: recording the rows above", PROCESS) \
     X(PROCESS, "process", "all Python processes", NONE)
 /* clang-format on */
 

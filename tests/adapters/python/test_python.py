@@ -48,7 +48,7 @@ class Rows(PythonCase):
             for _ in range(10):
                 gc.collect()
             """)
-        self.write("inner.py", "import work; work.burn('inner', 60)")
+        self.write("inner.py", "import work; work.burn('inner', 200)")
         self.write("long.py", "".join(f"def f{i}(a): return a + {i}\n" for i in range(3000)))
         report = self.timed(*self.script("""
             import outer, time, work
@@ -68,6 +68,8 @@ class Rows(PythonCase):
         self.assertEqual(report.worst("compile.modules")[0]["subject"], "long")
         self.assertIn("long", report.subjects("import.find"))
         self.assertIn("long", report.subjects("import.read"))
+        self.assertLess(report.rows["process"]["self_ns"], 0.01 * report.cpu("process"))
+        self.assertGreater(report.cpu("hooks"), 0)
 
     def test_imports_agree_with_importtime(self):
         report = self.timed(PYTHON, "-X", "importtime", "-c", "import asyncio, decimal")
