@@ -68,19 +68,22 @@ static enum row known_row(struct spans *spans, const char *name)
     return spans->known[at].row;
 }
 
-static enum row newest_row(struct spans *spans)
+/* Another thread may see the event change, and must leave the known names alone. */
+static enum row innermost_row(struct spans *spans, int depth, bool is_owner)
 {
-    const struct span *span = &spans->open[GET(spans->depth)];
+    const struct span *span = &spans->open[depth];
+    bool is_unread = GET(spans->is_unread);
     enum row outer = GET(span->row), own = ROW_NONE;
-    if (GET(spans->is_unread) && is_span(span) && !is_pause(outer))
-        own = known_row(spans, GET(span->event.name));
+    const char *name = GET(span->event.name);
+    if (is_unread && name && is_span(span) && !is_pause(outer) && name == GET(span->event.name))
+        own = is_owner ? known_row(spans, name) : row_of_event(name);
     return own != ROW_NONE ? own : outer;
 }
 
 /* Only the rest is likely to block. */
 int64_t spans_now(struct spans *spans)
 {
-    enum row row = newest_row(spans);
+    enum row row = innermost_row(spans, GET(spans->depth), true);
     return rt_timing_now_in(row_timer(row == ROW_NONE ? ROW_APP : row));
 }
 
@@ -92,7 +95,7 @@ static void read_newest(struct spans *spans, bool may_allocate)
     if (!GET(spans->is_unread) || (!may_allocate && is_span(span)))
         return;
     if (is_span(span))
-        PUT(span->row, newest_row(spans));
+        PUT(span->row, innermost_row(spans, depth, true));
     else
         PUT(spans->depth, depth - 1);
     PUT(spans->is_unread, false);
@@ -209,21 +212,10 @@ void spans_take_trial(struct spans *spans, int64_t whole_ns)
 
 /* ---- For other threads. A reading that races with the owner is too low, never too high. ---- */
 
-static enum row innermost_row(struct spans *spans, int depth)
-{
-    const struct span *span = &spans->open[depth];
-    bool is_unread = GET(spans->is_unread);
-    enum row outer = GET(span->row), own = ROW_NONE;
-    const char *name = GET(span->event.name);
-    if (is_unread && name && is_span(span) && !is_pause(outer) && name == GET(span->event.name))
-        own = row_of_event(name);
-    return own != ROW_NONE ? own : outer;
-}
-
 int64_t spans_rest(struct spans *spans, int64_t cpu_ns, bool are_cut_short)
 {
     int depth = GET(spans->depth);
-    enum row row = innermost_row(spans, depth);
+    enum row row = innermost_row(spans, depth, false);
     bool is_unnamed = depth > 0 && !GET(spans->open[depth].event.name);
     int64_t held_ns = GET(spans->held_rest_ns), unfed_ns = less(cpu_ns, GET(spans->fed_ns));
     if ((row == ROW_NONE && !is_unnamed) || unfed_ns <= held_ns)

@@ -45,7 +45,7 @@ RTT_NOINLINE int64_t rt_timing_now(void)
 /* The timer stands for the place, and has it to itself as a zone does. */
 int64_t rt_timing_now_in(int index)
 {
-    const void *site = (const void *)(uintptr_t)index; /* NOLINT(performance-no-int-to-ptr) */
+    const void *site = (const void *)(uintptr_t)index;
     int64_t now_ns;
     return stamp_quickly(site, &now_ns) ? now_ns : stamp_slowly(site, true);
 }
